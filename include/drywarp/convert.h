@@ -1,0 +1,60 @@
+/* Conversions to and from the tensor cores' formats, in kernels. PTX ISA: cvt.
+ *
+ * Names give the destination first. Narrow values are their bits in an unsigned integer. Short
+ * forms round to nearest even; `modifiers` is a constant of DW_CVT_ flags. Host code has its own
+ * conversions in host.h. */
+#ifndef DRYWARP_CONVERT_H
+#define DRYWARP_CONVERT_H
+
+#include <drywarp/detail/backend.h>
+
+/* A float as a uint16_t. bf16, DW_CVT_RELU and DW_CVT_SATFINITE need sm_80. */
+#define dw_cvt_f16_f32(value) dw_cvt_f16_f32_explicit(value, DW_CVT_RN)
+#define dw_cvt_bf16_f32(value) dw_cvt_bf16_f32_explicit(value, DW_CVT_RN)
+#define dw_cvt_f16_f32_explicit(value, modifiers)                                                  \
+    ((uint16_t)DW_NARROW(DW_CVT_F16_F32, modifiers, value, 0.0F))
+#define dw_cvt_bf16_f32_explicit(value, modifiers)                                                 \
+    ((uint16_t)DW_NARROW(DW_CVT_BF16_F32, modifiers, value, 0.0F))
+
+/* Two floats as the halves of a uint32_t (sm_80). */
+#define dw_cvt_f16x2_f32(high, low) dw_cvt_f16x2_f32_explicit(high, low, DW_CVT_RN)
+#define dw_cvt_bf16x2_f32(high, low) dw_cvt_bf16x2_f32_explicit(high, low, DW_CVT_RN)
+#define dw_cvt_f16x2_f32_explicit(high, low, modifiers)                                            \
+    DW_NARROW(DW_CVT_F16X2_F32, modifiers, high, low)
+#define dw_cvt_bf16x2_f32_explicit(high, low, modifiers)                                           \
+    DW_NARROW(DW_CVT_BF16X2_F32, modifiers, high, low)
+
+/* Two floats, or a pair of f16, as the bytes of a uint16_t (sm_89). These always round to nearest
+ * and saturate. */
+#define dw_cvt_e4m3x2_f32(high, low) dw_cvt_e4m3x2_f32_explicit(high, low, DW_CVT_RN)
+#define dw_cvt_e4m3x2_f16x2(pair) dw_cvt_e4m3x2_f16x2_explicit(pair, DW_CVT_RN)
+#define dw_cvt_e4m3x2_f32_explicit(high, low, modifiers)                                           \
+    (DW_REQUIRE_E4M3(modifiers),                                                                   \
+     (uint16_t)DW_NARROW(DW_CVT_E4M3X2_F32, (modifiers) | DW_CVT_SATFINITE, high, low))
+#define dw_cvt_e4m3x2_f16x2_explicit(pair, modifiers)                                              \
+    (DW_REQUIRE_E4M3(modifiers),                                                                   \
+     (uint16_t)DW_OPQ(cvt, (DW_CVT_E4M3X2_F16X2, (modifiers) | DW_CVT_SATFINITE), pair, 0))
+
+/* Exact widening: to a float (bf16: sm_80), and two e4m3 to a pair of f16 (sm_89). */
+#define dw_cvt_f32_f16(bits)                                                                       \
+    DW_FROM_BITS(0.0F, DW_OPQ(cvt, (DW_CVT_F32_F16, 0), (uint16_t)(bits), 0))
+#define dw_cvt_f32_bf16(bits)                                                                      \
+    DW_FROM_BITS(0.0F, DW_OPQ(cvt, (DW_CVT_F32_BF16, 0), (uint16_t)(bits), 0))
+#define dw_cvt_f16x2_e4m3x2(pair) DW_OPQ(cvt, (DW_CVT_F16X2_E4M3X2, 0), (uint16_t)(pair), 0)
+
+/* A float's bits as a uint32_t, and back. */
+#define dw_float_as_uint(value) ((uint32_t)DW_TO_BITS(0.0F, value))
+#define dw_uint_as_float(bits) DW_FROM_BITS(0.0F, (uint32_t)(bits))
+
+/* The rest of this file is not for direct use. */
+
+#define DW_NARROW(form, modifiers, high, low)                                                      \
+    (DW_REQUIRE(DW_IS_BETWEEN(modifiers, 0, 7),                                                    \
+                "the modifiers must be a constant of DW_CVT_ flags"),                              \
+     DW_OPQ(cvt, (form, modifiers), dw_float_as_uint(high), dw_float_as_uint(low)))
+
+#define DW_REQUIRE_E4M3(modifiers)                                                                 \
+    DW_REQUIRE(((modifiers) & ~(DW_CVT_RELU | DW_CVT_SATFINITE)) == 0,                             \
+               "e4m3 is rounded to nearest only")
+
+#endif

@@ -1,0 +1,24 @@
+/* drywarp: one API for GPU synchronisation and tensor-core primitives.
+ *
+ * A C or C++ compiler builds a file that includes this header for the CPU emulator. nvcc builds
+ * the same file as inline PTX. Device functions are macros, so that each call carries its source
+ * line; they evaluate every argument once. */
+#ifndef DRYWARP_DRYWARP_H
+#define DRYWARP_DRYWARP_H
+
+#include <drywarp/barrier.h>
+#include <drywarp/cluster.h>
+#include <drywarp/convert.h>
+#include <drywarp/cp_async.h>
+#include <drywarp/debug.h>
+#include <drywarp/findings.h>
+#include <drywarp/grid.h>
+#include <drywarp/host.h>
+#include <drywarp/kernel.h>
+#include <drywarp/matrix.h>
+#include <drywarp/mbarrier.h>
+#include <drywarp/memory.h>
+#include <drywarp/types.h>
+#include <drywarp/warp.h>
+
+#endif

@@ -1,0 +1,127 @@
+/* The host side: device memory and launches. Every call is synchronous and thread-safe. A call
+ * that fails says why on stderr, and never ends the program. */
+#ifndef DRYWARP_HOST_H
+#define DRYWARP_HOST_H
+
+#include <drywarp/detail/forms.h>
+
+typedef enum dw_status {
+    DW_OK = 0,
+    DW_ERROR_KERNEL = 1,           /* an error finding; on a GPU, a fault or a trap */
+    DW_ERROR_INVALID_LAUNCH = 2,   /* the target cannot run this launch */
+    DW_ERROR_INVALID_ARGUMENT = 3, /* a bad pointer, size or option */
+    DW_ERROR_LIMIT = 4,            /* the run met a limit before it ended */
+    DW_ERROR_OUT_OF_MEMORY = 5,
+    DW_ERROR_NO_DEVICE = 6 /* the GPU back end found no usable GPU */
+} dw_status;
+
+typedef enum dw_arch {
+    DW_ARCH_DEFAULT = 0, /* sm_90a */
+    DW_SM_75 = 750,
+    DW_SM_80 = 800,
+    DW_SM_86 = 860,
+    DW_SM_89 = 890,
+    DW_SM_90 = 900,
+    DW_SM_90A = 901
+} dw_arch;
+
+/* Start from dw_config() or from zeros. Zero means the default, which for a dimension is 1; only
+ * grid.x and block.x must be given. */
+typedef struct dw_launch_config {
+    dw_dim3 grid;    /* in CTAs */
+    dw_dim3 block;   /* in threads */
+    dw_dim3 cluster; /* in CTAs; divides the grid (sm_90) */
+    uint32_t dynamic_shared_bytes;
+
+    /* The emulator's options, which a GPU ignores. The `drywarp run` option or DRYWARP_ variable
+     * of the same name overrides each. */
+    dw_arch arch;
+    uint32_t workers;      /* host threads; one for each core */
+    uint64_t seed;         /* decides the schedule; 1 */
+    uint64_t poll_budget;  /* steps of fruitless polling that make a deadlock */
+    uint64_t max_steps;    /* steps without a cluster finishing that end the run */
+    uint32_t stack_kib;    /* each thread's stack */
+    uint32_t spin_seconds; /* CPU time that a thread may compute without one step */
+    uint32_t no_check;     /* nonzero: skip the checks that execution does not need */
+    uint32_t strict;       /* nonzero: also report idioms that depart from the letter of the ISA */
+} dw_launch_config;
+
+/* A one-dimensional launch with all defaults. */
+static inline dw_launch_config dw_config(uint32_t ctas, uint32_t threads)
+{
+#ifdef __cplusplus
+    dw_launch_config config = {};
+#else
+    dw_launch_config config = {0};
+#endif
+    config.grid.x = ctas;
+    config.block.x = threads;
+    return config;
+}
+
+static inline dw_dim3 dw_dim(uint32_t x, uint32_t y, uint32_t z)
+{
+    const dw_dim3 dim = {x, y, z};
+    return dim;
+}
+
+/* Runs a kernel to its end and returns a dw_status. All three arguments are pointers; `*args` is
+ * copied. The second form is for arguments behind a void pointer. */
+#define dw_launch(kernel, config, args) dw_launch_sized(kernel, config, args, sizeof *(args))
+#define dw_launch_sized(kernel, config, args, args_bytes)                                          \
+    dw_host_launch(__FILE__, __LINE__, kernel, config, sizeof(dw_launch_config), args, args_bytes)
+
+/* Global memory, aligned to 256 bytes, with undefined contents; NULL on failure. Only kernels and
+ * the functions below may touch it. */
+#define dw_malloc(bytes) dw_host_malloc(__FILE__, __LINE__, bytes)
+
+/* These return a dw_status. Freeing NULL does nothing. */
+#define dw_free(device) dw_host_free(__FILE__, __LINE__, device)
+#define dw_memcpy_to_device(device, host, bytes)                                                   \
+    dw_host_memcpy_to_device(__FILE__, __LINE__, device, host, bytes)
+#define dw_memcpy_to_host(host, device, bytes)                                                     \
+    dw_host_memcpy_to_host(__FILE__, __LINE__, host, device, bytes)
+#define dw_memset(device, byte, bytes) dw_host_memset(__FILE__, __LINE__, device, byte, bytes)
+
+/* A short description, such as "the kernel failed". */
+static inline const char *dw_status_string(dw_status status)
+{
+    switch (status) {
+    case DW_OK: return "success";
+    case DW_ERROR_KERNEL: return "the kernel failed";
+    case DW_ERROR_INVALID_LAUNCH: return "invalid launch";
+    case DW_ERROR_INVALID_ARGUMENT: return "invalid argument";
+    case DW_ERROR_LIMIT: return "the run met a limit";
+    case DW_ERROR_OUT_OF_MEMORY: return "out of memory";
+    case DW_ERROR_NO_DEVICE: return "no usable GPU";
+    }
+    return "unknown status";
+}
+
+/* "sim" or "hw": the back end that the program is linked with. */
+DW_API const char *dw_backend(void);
+
+/* Conversions for preparing and reading buffers. They round to nearest even, and e4m3 saturates.
+ * A NaN stays a NaN, with unspecified bits. */
+DW_API uint16_t dw_f16_from_float(float value);
+DW_API uint16_t dw_bf16_from_float(float value);
+DW_API uint8_t dw_e4m3_from_float(float value);
+DW_API float dw_float_from_f16(uint16_t bits);
+DW_API float dw_float_from_bf16(uint16_t bits);
+DW_API float dw_float_from_e4m3(uint8_t bits);
+
+/* The rest of this file is not for direct use. */
+
+DW_API dw_status dw_host_launch(const char *file, uint32_t line, const dw_kernel *kernel,
+                                const dw_launch_config *config, size_t config_bytes,
+                                const void *args, size_t args_bytes);
+DW_API void *dw_host_malloc(const char *file, uint32_t line, size_t bytes);
+DW_API dw_status dw_host_free(const char *file, uint32_t line, void *device);
+DW_API dw_status dw_host_memcpy_to_device(const char *file, uint32_t line, void *device,
+                                          const void *host, size_t bytes);
+DW_API dw_status dw_host_memcpy_to_host(const char *file, uint32_t line, void *host,
+                                        const void *device, size_t bytes);
+DW_API dw_status dw_host_memset(const char *file, uint32_t line, void *device, uint8_t byte,
+                                size_t bytes);
+
+#endif
