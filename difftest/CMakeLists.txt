@@ -1,0 +1,10 @@
+# A file of cases/ with a line that starts CASE( or CASE_BULK( holds kernels. Any other is plain C.
+file(GLOB sources CONFIGURE_DEPENDS cases/*.c)
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} definitions REGEX "^CASE(_BULK)?\\(")
+  if(definitions)
+    list(APPEND case_sources ${source})
+  else()
+    list(APPEND support_sources ${source})
+  endif()
+endforeach()
