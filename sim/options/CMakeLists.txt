@@ -1,0 +1,6 @@
+# What the library and the command must agree on: the options and the journal.
+add_library(drywarp_options OBJECT arch.c journal.c options.c replay.c table.c)
+target_include_directories(drywarp_options
+  PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/sim)
+set_target_properties(drywarp_options PROPERTIES
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

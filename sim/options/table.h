@@ -1,0 +1,61 @@
+/* The table of options. One row gives an option its flag, its variable, its field in
+ * dw_launch_config, its parsing, its help and its place in a replay command. */
+#ifndef DRYWARP_OPTIONS_TABLE_H
+#define DRYWARP_OPTIONS_TABLE_H
+
+#include <drywarp/host.h>
+
+typedef enum dw_option_kind {
+    DW_OPTION_NUMBER,
+    DW_OPTION_SWITCH, /* its flag takes no value; its variable is 0 or 1 */
+    DW_OPTION_ARCH
+} dw_option_kind;
+
+typedef enum dw_option_replay {
+    DW_REPLAY_IF_CHANGED,
+    DW_REPLAY_ALWAYS,
+    DW_REPLAY_NEVER /* the outcome does not depend on it */
+} dw_option_replay;
+
+typedef struct dw_option_field {
+    const char *name;
+    size_t offset;
+    size_t size; /* 4 or 8 */
+} dw_option_field;
+
+typedef struct dw_option {
+    const char *flag; /* without the dashes */
+    const char *variable;
+    dw_option_field field;
+    dw_option_kind kind;
+    dw_option_replay replay;
+    uint64_t preset;    /* what zero stands for; 0 if that depends on the machine */
+    uint64_t low, high; /* a number's range, zero aside */
+    const char *help;
+} dw_option;
+
+extern const dw_option dw_options[];
+extern const size_t dw_option_count;
+
+/* Room for any value as text. */
+enum { DW_OPTION_TEXT_SIZE = 24 };
+
+uint64_t dw_option_get(const dw_option *option, const dw_launch_config *config);
+void dw_option_set(const dw_option *option, dw_launch_config *config, uint64_t value);
+
+/* The option's text in the environment; NULL if it is unset or empty. */
+const char *dw_option_from_environment(const dw_option *option);
+
+bool dw_option_allows(const dw_option *option, uint64_t value);
+
+/* False unless `text` spells a value that the option allows. */
+bool dw_option_parse(const dw_option *option, const char *text, uint64_t *value);
+
+void dw_option_format(const dw_option *option, uint64_t value, char text[DW_OPTION_TEXT_SIZE]);
+
+/* Says that `text` is no value for the option, and what would be. The place where it was given
+ * is `prefix` followed by `name`. */
+void dw_option_explain(const dw_option *option, const char *prefix, const char *name,
+                       const char *text, char *error, size_t error_size);
+
+#endif
