@@ -8,7 +8,7 @@
 
 #include <drywarp/detail/backend.h>
 
-/* A float as a uint16_t. bf16, DW_CVT_RELU and DW_CVT_SATFINITE need sm_80. */
+/* A float as a uint16_t. bf16 and DW_CVT_RELU need sm_80. */
 #define dw_cvt_f16_f32(value) dw_cvt_f16_f32_explicit(value, DW_CVT_RN)
 #define dw_cvt_bf16_f32(value) dw_cvt_bf16_f32_explicit(value, DW_CVT_RN)
 #define dw_cvt_f16_f32_explicit(value, modifiers)                                                  \
