@@ -1,0 +1,21 @@
+#include "command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+int usage_error(const char *invocation, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("drywarp: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fprintf(stderr, "\nSee `%s --help`.\n", invocation);
+    va_end(arguments);
+    return EXIT_USAGE;
+}
