@@ -30,8 +30,6 @@ static bool is_replayed(const dw_option *option, uint64_t value)
 {
     if (option->replay != DW_REPLAY_IF_CHANGED)
         return option->replay == DW_REPLAY_ALWAYS;
-    if (option->kind == DW_OPTION_SWITCH)
-        return value != 0;
     return value != option->preset || dw_option_from_environment(option);
 }
 
@@ -42,6 +40,8 @@ static void write_option(FILE *out, const dw_option *option, uint64_t value)
         char text[DW_OPTION_TEXT_SIZE];
         dw_option_format(option, value, text);
         write_shell_word(out, text);
+    } else if (value == 0) {
+        fputs("=0", out);
     }
 }
 
