@@ -1,0 +1,13 @@
+/* The benchmarks. Each prints its figures, and returns whether its results were right and its
+ * target was met. docs/benchmarks.md gives the method. */
+#ifndef DRYWARP_BENCH_BENCH_H
+#define DRYWARP_BENCH_BENCH_H
+
+#include <stdbool.h>
+
+bool bench_barrier(void);
+bool bench_large_grid(void);
+bool bench_resident_grid(void);
+bool bench_deadlock(void);
+
+#endif

@@ -1,0 +1,75 @@
+/* Runs the benchmarks that are named, or all of them. */
+#include "bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2 };
+
+typedef struct benchmark {
+    const char *name;
+    const char *title;
+    bool (*run)(void);
+} benchmark;
+
+static const benchmark benchmarks[] = {
+    {"barrier", "256 threads cross a barrier in a loop", bench_barrier},
+    {"large-grid", "100,000 CTAs of 256 threads use shared memory and barriers", bench_large_grid},
+    {"resident-grid", "270,336 resident threads cross a grid barrier", bench_resident_grid},
+    {"deadlock", "256 threads wait for what never comes", bench_deadlock},
+};
+enum { BENCHMARK_COUNT = sizeof benchmarks / sizeof benchmarks[0] };
+
+/* Each gets a process of its own, so that its peak memory is its own. */
+static bool run_apart(const benchmark *chosen)
+{
+    printf("%s: %s\n", chosen->name, chosen->title);
+    fflush(stdout);
+    const pid_t child = fork();
+    if (child == 0)
+        exit(chosen->run() ? EXIT_SUCCESS : EXIT_FAILURE);
+    int status = 0;
+    if (child < 0 || waitpid(child, &status, 0) < 0) {
+        perror("drywarp-bench: cannot run a process");
+        return false;
+    }
+    if (WIFSIGNALED(status))
+        fprintf(stderr, "drywarp-bench: %s: %s\n", chosen->name, strsignal(WTERMSIG(status)));
+    return status == 0;
+}
+
+static size_t find(const char *name)
+{
+    size_t index = 0;
+    while (index < BENCHMARK_COUNT && strcmp(name, benchmarks[index].name) != 0)
+        index++;
+    return index;
+}
+
+static int usage_error(const char *name)
+{
+    fprintf(stderr, "drywarp-bench: there is no benchmark '%s'; name any of these, or none:\n",
+            name);
+    for (size_t i = 0; i < BENCHMARK_COUNT; i++)
+        fprintf(stderr, "  %-15s%s\n", benchmarks[i].name, benchmarks[i].title);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    bool named[BENCHMARK_COUNT] = {false};
+    for (int i = 1; i < argc; i++) {
+        const size_t index = find(argv[i]);
+        if (index == BENCHMARK_COUNT)
+            return usage_error(argv[i]);
+        named[index] = true;
+    }
+    bool passed = true;
+    for (size_t i = 0; i < BENCHMARK_COUNT; i++)
+        if ((argc == 1 || named[i]) && !run_apart(&benchmarks[i]))
+            passed = false;
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

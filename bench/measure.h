@@ -1,0 +1,23 @@
+/* Taking and printing measurements. */
+#ifndef DRYWARP_BENCH_MEASURE_H
+#define DRYWARP_BENCH_MEASURE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Wall-clock time since some fixed moment. */
+double now_seconds(void);
+
+/* The most memory that this process has had resident, in units of 10^6 bytes. */
+double peak_megabytes(void);
+
+/* Sorts the samples, of which there is an odd number. */
+double median(double *samples, size_t count);
+
+void print_figure(const char *what, double value, const char *unit);
+
+/* These also print the target, and return whether the value meets it. */
+bool print_at_least(const char *what, double value, const char *unit, double target);
+bool print_under(const char *what, double value, const char *unit, double target);
+
+#endif
