@@ -80,28 +80,14 @@ static void configure(instruction *mma, const dw_mma_info *info, uint32_t sm)
     }
 }
 
-/* Widening keeps a number's value, but normalises it as far as f16's exponent range allows. */
-static dw_number widened_to_f16(const dw_format *format, dw_number number)
-{
-    while (number.significand != 0 && number.significand >> format->fraction_bits == 0 &&
-           number.exponent > dw_format_f16.min_exponent) {
-        number.significand <<= 1;
-        number.exponent--;
-    }
-    return number;
-}
-
+/* Going through f16 puts the registers' low halves first. It also normalises e4m3's subnormal
+ * numbers, but that cannot change a sum of e4m3 products: where one leads, nothing is cut. */
 static inline void set_element(const instruction *mma, dw_dot_operand *operand, uint32_t k,
                                const dw_format *format, uint32_t bits)
 {
-    const dw_number number = dw_decode(format, bits);
-    if (mma->through_f16) {
-        const uint32_t register_half = k / 2 % 2;
-        const uint32_t index = register_half * mma->rules.block + k / 4 * 2 + k % 2;
-        dw_dot_set(operand, index, format, widened_to_f16(format, number));
-    } else {
-        dw_dot_set(operand, k, format, number);
-    }
+    const uint32_t register_half = k / 2 % 2;
+    const uint32_t regrouped = register_half * mma->rules.block + k / 4 * 2 + k % 2;
+    dw_dot_set(operand, mma->through_f16 ? regrouped : k, format, dw_decode(format, bits));
 }
 
 static void decode_lane(instruction *mma, const dw_mma_info *info, uint32_t lane, const uint32_t *a,
