@@ -35,6 +35,9 @@ DW_DEVICE void narrow_with_all_modifiers(uint32_t *out, float high, float low)
 
 DW_KERNEL(cvt_from_f32_kernel, case_args, args)
 {
+    if (dw_target_sm() < 89) {
+        return;
+    }
     const uint32_t *in = case_in(args);
     const float high = dw_uint_as_float(in[0]);
     const float low = dw_uint_as_float(in[1]);
@@ -110,6 +113,9 @@ CASE_BULK(cvt_f32_ties_and_random, 64, 2)
 
 DW_KERNEL(cvt_from_16_bits_kernel, case_args, args)
 {
+    if (dw_target_sm() < 89) {
+        return;
+    }
     const uint32_t pair = case_in(args)[0];
     uint32_t *out = case_out(args);
     out[0] = dw_float_as_uint(dw_cvt_f32_f16(pair));

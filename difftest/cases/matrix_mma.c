@@ -20,6 +20,9 @@ DW_DEVICE void multiply(uint32_t form, float *d, const uint32_t *a, const uint32
 /* Outputs 0 to 3 are D. Each further four come from one more mma, with D as its C. */
 DW_KERNEL(mma_kernel, case_args, args)
 {
+    if (dw_target_sm() < 89) {
+        return;
+    }
     const uint32_t *a = case_in(args);
     const uint32_t factor_words = args->input_words - 4;
     const uint32_t *b = a + (factor_words - factor_words / 3);

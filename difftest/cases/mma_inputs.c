@@ -20,6 +20,7 @@ typedef struct problem {
     case_context *test;
     const number_format *input;
     uint32_t k;
+    int32_t depth; /* moves all of the warp's tiny numbers down together */
     uint32_t a[ROWS][MAX_K], b[COLUMNS][MAX_K], c[ROWS][COLUMNS];
 } problem;
 
@@ -126,6 +127,11 @@ static uint32_t least(const problem *mma, const number_format *format)
     return sign | below(mma, 1U << length);
 }
 
+static uint32_t zero_or_least(const problem *mma, const number_format *format)
+{
+    return below(mma, 4) == 0 ? least(mma, format) : zero(mma, format);
+}
+
 static uint32_t often_subnormal(const problem *mma, const number_format *format)
 {
     return below(mma, 4) == 0 ? near_one(mma, format) : least(mma, format);
@@ -134,7 +140,10 @@ static uint32_t often_subnormal(const problem *mma, const number_format *format)
 /* Two of these multiply to around f32's subnormal range, if the format reaches so far. */
 static uint32_t tiny(const problem *mma, const number_format *format)
 {
-    return format->bias == f32.bias ? with_exponent(mma, format, -82, -66) : least(mma, format);
+    if (format->bias != f32.bias) {
+        return least(mma, format);
+    }
+    return with_exponent(mma, format, -70 - mma->depth, -63 - mma->depth);
 }
 
 static uint32_t mostly_zero(const problem *mma, const number_format *format)
@@ -288,8 +297,8 @@ static const input_family families[FAMILIES] = {
     {wide, negligible, cancel_products},
     {near_one, zero, cancel_with_c},
     {often_subnormal, least, NULL},
-    {tiny, least, NULL},
-    {mostly_zero, mostly_zero, add_negative_zeros},
+    {tiny, zero_or_least, NULL},
+    {mostly_zero, zero_or_least, add_negative_zeros},
     {near_one, negligible, pair_zero_with_large},
     {huge, largest, NULL},
     {near_one, dominant, NULL},
@@ -310,6 +319,7 @@ static void fill(const problem *mma, uint32_t *elements, uint32_t count, draw *e
 
 static void draw_problem(problem *mma, const input_family *family)
 {
+    mma->depth = between(mma, 0, 15);
     for (uint32_t row = 0; row < ROWS; row++) {
         fill(mma, mma->a[row], mma->k, family->factor, mma->input);
         fill(mma, mma->c[row], COLUMNS, family->addend, &f32);
