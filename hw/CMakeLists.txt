@@ -1,0 +1,19 @@
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)
+  message(FATAL_ERROR "drywarp's GPU back end needs the CUDA Toolkit 12.8 or later, but "
+    "${CMAKE_CUDA_COMPILER} is ${CMAKE_CUDA_COMPILER_VERSION}")
+endif()
+find_package(CUDAToolkit REQUIRED)
+
+add_library(drywarp_hw STATIC
+  host/convert.cu host/failure.c host/findings.c host/launch.c host/memory.c)
+add_library(drywarp::hw ALIAS drywarp_hw)
+set_target_properties(drywarp_hw PROPERTIES EXPORT_NAME hw POSITION_INDEPENDENT_CODE ON
+                      C_VISIBILITY_PRESET hidden)
+target_include_directories(drywarp_hw PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_compile_features(drywarp_hw PUBLIC cuda_std_17)
+target_link_libraries(drywarp_hw PRIVATE CUDA::cudart_static)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,36 @@
+/* The host's conversions, from CUDA's own headers. */
+#include <drywarp/host.h>
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <cuda_fp8.h>
+
+uint16_t dw_f16_from_float(float value)
+{
+    return __half_raw(__float2half_rn(value)).x;
+}
+
+uint16_t dw_bf16_from_float(float value)
+{
+    return __nv_bfloat16_raw(__float2bfloat16_rn(value)).x;
+}
+
+uint8_t dw_e4m3_from_float(float value)
+{
+    return __nv_cvt_float_to_fp8(value, __NV_SATFINITE, __NV_E4M3);
+}
+
+float dw_float_from_f16(uint16_t bits)
+{
+    return __half2float(__half_raw{bits});
+}
+
+float dw_float_from_bf16(uint16_t bits)
+{
+    return __bfloat162float(__nv_bfloat16_raw{bits});
+}
+
+float dw_float_from_e4m3(uint8_t bits)
+{
+    return __half2float(__nv_cvt_fp8_to_halfraw(bits, __NV_E4M3));
+}

@@ -1,0 +1,130 @@
+/* Launches. The driver is the judge of a launch's shape; this file only opts in to all that the
+ * GPU allows. */
+#include "failure.h"
+
+#include <string.h>
+
+enum { PORTABLE_CLUSTER_CTAS = 8 };
+
+const char *dw_backend(void)
+{
+    return "hw";
+}
+
+/* A program built against another release has a shorter or a longer struct. */
+static dw_status read_config(hw_call call, dw_launch_config *config, const void *given,
+                             size_t given_bytes)
+{
+    memset(config, 0, sizeof *config);
+    memcpy(config, given, given_bytes < sizeof *config ? given_bytes : sizeof *config);
+    for (size_t at = sizeof *config; at < given_bytes; at++) {
+        if (((const unsigned char *)given)[at] != 0) {
+            return dw_hw_fail(call, DW_ERROR_INVALID_ARGUMENT,
+                              "the launch sets an option that this release of drywarp lacks");
+        }
+    }
+    return DW_OK;
+}
+
+static uint32_t or_one(uint32_t extent)
+{
+    return extent == 0 ? 1 : extent;
+}
+
+static dim3 to_cuda(dw_dim3 dim)
+{
+    return (dim3){dim.x, or_one(dim.y), or_one(dim.z)};
+}
+
+/* Each attribute gets the same value on every launch, so host threads cannot undo each other. */
+static cudaError_t opt_in(const void *function, uint64_t cluster_ctas)
+{
+    int device = 0;
+    int most_shared = 0;
+    struct cudaFuncAttributes attributes;
+    cudaError_t error = cudaFuncGetAttributes(&attributes, function);
+    if (error == cudaSuccess) {
+        error = cudaGetDevice(&device);
+    }
+    if (error == cudaSuccess) {
+        error =
+            cudaDeviceGetAttribute(&most_shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+    }
+    if (error == cudaSuccess) {
+        error = cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                     most_shared - (int)attributes.sharedSizeBytes);
+    }
+    if (error == cudaSuccess && cluster_ctas > PORTABLE_CLUSTER_CTAS) {
+        error = cudaFuncSetAttribute(function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
+    }
+    return error;
+}
+
+static cudaError_t start(const dw_kernel *kernel, const cudaLaunchConfig_t *shape, dim3 cluster,
+                         const void *args)
+{
+    const void *function = NULL;
+    memcpy((void *)&function, (const void *)&kernel->entry, sizeof function);
+    const uint64_t cluster_ctas = (uint64_t)cluster.x * cluster.y * cluster.z;
+    const cudaError_t error = opt_in(function, cluster_ctas);
+    if (error != cudaSuccess) {
+        return error;
+    }
+
+    cudaLaunchAttribute attribute = {.id = cudaLaunchAttributeClusterDimension,
+                                     .val.clusterDim = {cluster.x, cluster.y, cluster.z}};
+    cudaLaunchConfig_t launch = *shape;
+    launch.attrs = &attribute;
+    launch.numAttrs = cluster_ctas == 1 ? 0 : 1; /* targets before sm_90 refuse the attribute */
+    void *parameters[] = {(void *)args};
+    return cudaLaunchKernelExC(&launch, function, parameters);
+}
+
+static dw_status run(hw_call call, const dw_kernel *kernel, const dw_launch_config *config,
+                     const void *args)
+{
+    const dim3 grid = to_cuda(config->grid);
+    const dim3 block = to_cuda(config->block);
+    dim3 cluster = to_cuda(config->cluster);
+    cluster.x = or_one(cluster.x);
+    const cudaLaunchConfig_t shape = {
+        .gridDim = grid, .blockDim = block, .dynamicSmemBytes = config->dynamic_shared_bytes};
+    const dw_status status = dw_hw_check(
+        call, start(kernel, &shape, cluster, args), DW_ERROR_INVALID_LAUNCH,
+        "cannot launch `%s` with grid (%u,%u,%u), block (%u,%u,%u), cluster (%u,%u,%u), and %zu "
+        "static and %u dynamic bytes of shared memory",
+        kernel->name, grid.x, grid.y, grid.z, block.x, block.y, block.z, cluster.x, cluster.y,
+        cluster.z, kernel->shared_bytes, config->dynamic_shared_bytes);
+    if (status != DW_OK) {
+        return status;
+    }
+    return dw_hw_check(call, cudaDeviceSynchronize(), DW_ERROR_KERNEL, "kernel `%s` failed",
+                       kernel->name);
+}
+
+static dw_status launch(hw_call call, const dw_kernel *kernel, const dw_launch_config *given,
+                        size_t config_bytes, const void *args, size_t args_bytes)
+{
+    if (kernel == NULL || given == NULL || args == NULL) {
+        return dw_hw_fail(call, DW_ERROR_INVALID_ARGUMENT,
+                          "a launch's kernel, configuration and arguments must not be NULL");
+    }
+    if (args_bytes != kernel->args_bytes) {
+        return dw_hw_fail(call, DW_ERROR_INVALID_ARGUMENT,
+                          "kernel `%s` takes %zu bytes of arguments, but the launch gives %zu",
+                          kernel->name, kernel->args_bytes, args_bytes);
+    }
+    dw_launch_config config;
+    const dw_status status = read_config(call, &config, given, config_bytes);
+    return status == DW_OK ? run(call, kernel, &config, args) : status;
+}
+
+dw_status dw_host_launch(const char *file, uint32_t line, const dw_kernel *kernel,
+                         const dw_launch_config *config, size_t config_bytes, const void *args,
+                         size_t args_bytes)
+{
+    const dw_status status =
+        launch((hw_call){file, line}, kernel, config, config_bytes, args, args_bytes);
+    dw_hw_note_launch(status);
+    return status;
+}
