@@ -1,0 +1,47 @@
+find_package(Threads REQUIRED)
+add_subdirectory(options)
+add_subdirectory(tensor)
+
+file(GLOB sources CONFIGURE_DEPENDS check/*.c engine/*.c host/*.c isa/*.c report/*.c)
+list(FILTER sources EXCLUDE REGEX "/symbols_[a-z]+\\.c$")
+add_library(drywarp_sim SHARED ${sources})
+add_library(drywarp::sim ALIAS drywarp_sim)
+target_include_directories(drywarp_sim
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(drywarp_sim PRIVATE drywarp_options drywarp_tensor Threads::Threads rt)
+set_target_properties(drywarp_sim PROPERTIES
+  C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION} SOVERSION 0)
+# A fortified longjmp rejects jumps between stacks, and lazy binding would run on a kernel's.
+target_compile_options(drywarp_sim PRIVATE -U_FORTIFY_SOURCE -fcf-protection=none)
+target_link_options(drywarp_sim PRIVATE LINKER:-z,now)
+
+option(DRYWARP_PORTABLE_FIBERS "Switch threads with ucontext instead of assembly" OFF)
+if(DRYWARP_PORTABLE_FIBERS)
+  target_compile_definitions(drywarp_sim PRIVATE DW_PORTABLE_FIBERS)
+endif()
+
+find_path(DRYWARP_LIBDW_INCLUDE_DIR elfutils/libdwfl.h)
+find_library(DRYWARP_LIBDW dw)
+if(DRYWARP_LIBDW AND DRYWARP_LIBDW_INCLUDE_DIR)
+  target_sources(drywarp_sim PRIVATE report/symbols_dwarf.c)
+  target_include_directories(drywarp_sim SYSTEM PRIVATE ${DRYWARP_LIBDW_INCLUDE_DIR})
+  target_link_libraries(drywarp_sim PRIVATE ${DRYWARP_LIBDW})
+else()
+  message(STATUS "libdw not found: reports will lack variable names and plain accesses' lines")
+  target_sources(drywarp_sim PRIVATE report/symbols_none.c)
+endif()
+
+# In a sanitizer build the hooks would replace the real runtimes.
+if(NOT DRYWARP_SANITIZE)
+  add_library(drywarp_hooks STATIC hooks/accesses.c hooks/atomics.c hooks/blocks.c)
+  add_library(drywarp::hooks ALIAS drywarp_hooks)
+  target_include_directories(drywarp_hooks PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(drywarp_hooks PUBLIC drywarp_sim)
+  target_compile_options(drywarp_hooks PRIVATE -O2 -fno-plt -fno-lto)
+  # --undefined pulls the wrappers in for libraries that come later on the link line.
+  target_link_options(drywarp_hooks INTERFACE
+    LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset,--undefined=__wrap_memcpy)
+  set_target_properties(drywarp_hooks PROPERTIES
+    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+endif()

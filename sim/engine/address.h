@@ -1,0 +1,92 @@
+/* Address spaces: from a kernel's address to checked host memory.
+ *
+ * A generic pointer is a host pointer. One into shared memory is the cluster's first window plus
+ * the hardware's 32-bit address, `rank << 24 | offset`. */
+#ifndef DW_ENGINE_ADDRESS_H
+#define DW_ENGINE_ADDRESS_H
+
+#include <drywarp/detail/backend.h>
+
+#include "engine/machine.h"
+
+/* Flags, so that an instruction can name all the spaces that it takes. */
+typedef enum dw_space {
+    DW_SPACE_LOCAL = 1,    /* the thread's own stack */
+    DW_SPACE_CONSTANT = 2, /* the kernel's arguments and the program's read-only data */
+    DW_SPACE_GLOBAL = 4,
+    DW_SPACE_OWN_SHARED = 8,
+    DW_SPACE_PEER_SHARED = 16,
+    DW_SPACE_SHARED = DW_SPACE_OWN_SHARED | DW_SPACE_PEER_SHARED,
+    DW_SPACE_DEVICE = DW_SPACE_GLOBAL | DW_SPACE_SHARED,
+    DW_SPACE_WRITABLE = DW_SPACE_DEVICE | DW_SPACE_LOCAL,
+    DW_SPACE_ANY = DW_SPACE_WRITABLE | DW_SPACE_CONSTANT
+} dw_space;
+
+typedef enum dw_access_kind { DW_READ, DW_WRITE, DW_UPDATE } dw_access_kind;
+
+static inline const char *dw_access_name(dw_access_kind kind)
+{
+    static const char *const names[] = {
+        [DW_READ] = "a load", [DW_WRITE] = "a store", [DW_UPDATE] = "an atomic"};
+    return names[kind];
+}
+
+/* Bytes that are known to exist. */
+typedef struct dw_place {
+    uint8_t *host;
+    size_t bytes;
+    dw_space space;
+    dw_cta *cta;                     /* if shared */
+    const dw_allocation *allocation; /* if global */
+} dw_place;
+
+/* What an instruction demands of an address. */
+typedef struct dw_demand {
+    const char *what; /* "load", "`ldmatrix`" */
+    size_t bytes;
+    uint32_t alignment;
+    uint32_t spaces;
+} dw_demand;
+
+enum { DW_OFFSET_MASK = (1 << DW_RANK_SHIFT) - 1, DW_SEAL_BYTES = 8 };
+
+/* Ends the launch unless the address meets the demand and, in a peer, the peer is running. */
+dw_place dw_locate(const dw_thread *self, dw_address address, dw_demand demand);
+
+/* The place of device memory that dw_locate has accepted before. */
+dw_place dw_relocate(const dw_thread *self, const void *host, size_t bytes);
+
+/* Ends the launch unless the CTA that owns a shared place has started and not exited. */
+void dw_require_running(const dw_thread *self, const dw_place *place, const char *what);
+
+/* The 32-bit form of an address in the cluster's shared windows. It need not be in bounds, as it
+ * may never be used. */
+uint32_t dw_shared_address(const dw_thread *self, dw_address address, const char *what);
+void *dw_shared_pointer(const dw_thread *self, uint32_t address);
+
+/* Ends the launch if the place overlaps a live mbarrier. */
+void dw_require_unsealed(const dw_thread *self, const dw_place *place, const char *what);
+
+/* An access by a thread: checks the seals and tells the listener. */
+void dw_touch(const dw_thread *self, const dw_place *place, dw_access_kind kind);
+
+/* Reports a pointer that the processor refused. */
+_Noreturn void dw_reject_pointer(const dw_thread *self, uintptr_t pointer);
+
+static inline uint32_t dw_shared_offset(const dw_place *place)
+{
+    return (uint32_t)(place->host - place->cta->window);
+}
+
+static inline bool dw_is_on_own_stack(const dw_thread *self, uintptr_t pointer)
+{
+    return pointer - (uintptr_t)self->stack->bottom < self->stack->bytes;
+}
+
+/* "`tile[3]`" or "offset 16 of a global allocation". */
+dw_phrase dw_name_place(const dw_place *place, const dw_cta *about);
+
+/* For a global place, a note that says which allocation. */
+void dw_note_allocation(dw_diagnosis *diagnosis, const dw_allocation *allocation);
+
+#endif

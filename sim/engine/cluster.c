@@ -1,0 +1,180 @@
+#include "engine/cluster.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/pages.h"
+#include "engine/random.h"
+#include "engine/scheduler.h"
+
+#define WINDOW_BYTES ((size_t)1 << DW_RANK_SHIFT)
+
+/* One window to spare, for alignment. */
+static size_t mapping_bytes(const dw_run *run)
+{
+    return (run->cluster_ctas + 1) * WINDOW_BYTES;
+}
+
+static bool map_windows(const dw_run *run, struct dw_cluster_storage *storage)
+{
+    storage->mapping = dw_map_pages(mapping_bytes(run), PROT_NONE);
+    if (storage->mapping == NULL) {
+        return false;
+    }
+    storage->windows =
+        storage->mapping + (WINDOW_BYTES - (uintptr_t)storage->mapping % WINDOW_BYTES);
+    for (uint32_t rank = 0; rank < run->cluster_ctas; rank++) {
+        if (mprotect(storage->windows + rank * WINDOW_BYTES, dw_whole_pages(run->shared_end),
+                     PROT_READ | PROT_WRITE) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+dw_cluster *dw_cluster_create(const dw_run *run)
+{
+    dw_cluster *cluster = calloc(1, sizeof *cluster);
+    if (cluster == NULL) {
+        return NULL;
+    }
+    cluster->run = run;
+    if (!map_windows(run, &cluster->storage) ||
+        !dw_stacks_create(&cluster->storage.stacks, dw_cluster_threads(run),
+                          (size_t)run->config.stack_kib * 1024)) {
+        dw_cluster_destroy(cluster);
+        return NULL;
+    }
+    return cluster;
+}
+
+static void release_contents(dw_cluster *cluster)
+{
+    free(cluster->polls.sightings);
+    dw_text_release(&cluster->output);
+    dw_diagnoses_release(&cluster->diagnoses);
+}
+
+void dw_cluster_destroy(dw_cluster *cluster)
+{
+    for (uint32_t i = 0; cluster->threads != NULL && i < dw_cluster_threads(cluster->run); i++) {
+        if (cluster->threads[i].stack != NULL) {
+            dw_fiber_destroy(&cluster->threads[i].fiber);
+        }
+    }
+    release_contents(cluster);
+    dw_arena_release(&cluster->storage.arena);
+    dw_stacks_destroy(&cluster->storage.stacks);
+    dw_unmap_pages(cluster->storage.mapping, mapping_bytes(cluster->run));
+    free(cluster);
+}
+
+static void lay_out_threads(dw_cta *cta)
+{
+    const dw_run *run = cta->cluster->run;
+    for (uint32_t index = 0; index < run->cta_warps; index++) {
+        cta->warps[index] = (dw_warp){.lanes = &cta->threads[(size_t)index * DW_WARP_SIZE],
+                                      .cta = cta,
+                                      .index = index,
+                                      .live = dw_lanes_of_warp(run->cta_threads, index)};
+        cta->live_warps |= 1U << index;
+    }
+    for (uint32_t tid = 0; tid < run->cta_threads; tid++) {
+        dw_thread *thread = &cta->threads[tid];
+        thread->cluster = cta->cluster;
+        thread->cta = cta;
+        thread->warp = &cta->warps[tid / DW_WARP_SIZE];
+        thread->where = dw_where_site(&run->kernel->site);
+        thread->tid = (uint16_t)tid;
+        thread->lane = (uint8_t)(tid % DW_WARP_SIZE);
+    }
+}
+
+static void lay_out_cta(dw_cluster *cluster, uint32_t rank, dw_warp *warps)
+{
+    const dw_run *run = cluster->run;
+    const dw_dim3 shape = run->config.cluster;
+    const dw_dim3 within = dw_unflatten(rank, shape);
+    dw_cta *cta = &cluster->ctas[rank];
+    *cta = (dw_cta){.cluster = cluster,
+                    .threads = &cluster->threads[(size_t)rank * run->cta_threads],
+                    .warps = &warps[(size_t)rank * run->cta_warps],
+                    .window = cluster->storage.windows + rank * WINDOW_BYTES,
+                    .id = {cluster->id.x * shape.x + within.x, cluster->id.y * shape.y + within.y,
+                           cluster->id.z * shape.z + within.z},
+                    .rank = rank};
+    lay_out_threads(cta);
+    memset(cta->window + run->shared_begin, DW_POISON, run->shared_end - run->shared_begin);
+}
+
+bool dw_cluster_assign(dw_cluster *cluster, uint64_t index)
+{
+    const dw_run *run = cluster->run;
+    release_contents(cluster);
+    *cluster = (dw_cluster){.run = run,
+                            .id = dw_unflatten(index, run->cluster_grid),
+                            .live_ctas = run->cluster_ctas,
+                            .schedule = {.random = dw_random_stream(run->config.seed, index),
+                                         .step_limit = run->config.max_steps},
+                            .storage = cluster->storage};
+    dw_arena *arena = &cluster->storage.arena;
+    dw_arena_reset(arena);
+    const size_t threads = dw_cluster_threads(run);
+    cluster->threads = dw_arena_take(arena, threads * sizeof(dw_thread));
+    cluster->schedule.ready = dw_arena_take(arena, threads * sizeof(dw_thread *));
+    cluster->ctas = dw_arena_take(arena, run->cluster_ctas * sizeof(dw_cta));
+    dw_warp *warps =
+        dw_arena_take(arena, (size_t)run->cluster_ctas * run->cta_warps * sizeof(dw_warp));
+    if (cluster->threads == NULL || cluster->schedule.ready == NULL || cluster->ctas == NULL ||
+        warps == NULL) {
+        return false;
+    }
+    for (uint32_t rank = 0; rank < run->cluster_ctas; rank++) {
+        lay_out_cta(cluster, rank, warps);
+    }
+    dw_random_order(&cluster->schedule.random, cluster->start_order, run->cluster_ctas);
+    dw_refuel(&cluster->schedule);
+    return true;
+}
+
+bool dw_cluster_start_cta(dw_cluster *cluster)
+{
+    if (cluster->started_ctas == cluster->run->cluster_ctas) {
+        return false;
+    }
+    dw_cta *cta = &cluster->ctas[cluster->start_order[cluster->started_ctas++]];
+    cta->started = true;
+    for (uint32_t tid = 0; tid < cluster->run->cta_threads; tid++) {
+        dw_wake(&cta->threads[tid]);
+    }
+    cluster->polls.progress++;
+    return true;
+}
+
+void *dw_cluster_take(dw_cluster *cluster, size_t bytes)
+{
+    void *memory = dw_arena_take(&cluster->storage.arena, bytes);
+    if (memory == NULL) {
+        dw_cluster_out_of_memory(cluster);
+    }
+    return memory;
+}
+
+void dw_cluster_out_of_memory(dw_cluster *cluster)
+{
+    const dw_kernel *kernel = cluster->run->kernel;
+    dw_diagnose(&cluster->diagnoses, DW_KIND_OUT_OF_MEMORY, dw_where_site(&kernel->site),
+                "the host ran out of memory while running kernel `%s`", kernel->name);
+    dw_cluster_abort(cluster);
+}
+
+void dw_cluster_abort(dw_cluster *cluster)
+{
+    cluster->aborted = true;
+    dw_thread *self = dw_current;
+    if (self != NULL) {
+        dw_current = NULL;
+        dw_fiber_switch(&self->fiber, &cluster->worker, true);
+    }
+    longjmp(*cluster->escape, 1);
+}

@@ -1,0 +1,290 @@
+#include "engine/grid.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "engine/cluster.h"
+#include "engine/deadlock.h"
+#include "engine/faults.h"
+#include "engine/patience.h"
+#include "engine/scheduler.h"
+#include "engine/slice.h"
+
+enum {
+    /* A GPU starts clusters roughly in order, and kernels rely on it. Shuffling only among a few
+     * that fit on it together keeps that promise. */
+    SHUFFLE_WINDOW = 8,
+    TICKETS_AHEAD_PER_WORKER = 4
+};
+
+struct dw_grid {
+    const dw_run *run;
+    atomic_bool stopped;
+
+    /* Under the lock. */
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    uint64_t next_ticket;
+    uint64_t turn;
+    bool collecting;
+    bool out_of_memory;
+    uint32_t resident;        /* started, and not yet collected or still waiting */
+    dw_cluster **uncollected; /* by ticket, modulo `ahead` */
+    uint32_t ahead;
+    dw_cluster *spare;
+
+    /* For whoever is collecting. */
+    dw_diagnoses *diagnoses;
+    dw_cluster **waiting;
+    uint32_t waiting_count;
+    uint32_t resume_at;       /* this many waiting clusters are worth a round */
+    uint64_t fruitless_steps; /* of resumed clusters, since one finished */
+};
+
+bool dw_grid_has_stopped(const dw_grid *grid)
+{
+    return atomic_load_explicit(&grid->stopped, memory_order_relaxed);
+}
+
+void dw_take_turn(dw_cluster *cluster)
+{
+    if (cluster->has_turn) {
+        return;
+    }
+    dw_grid *grid = cluster->grid;
+    pthread_mutex_lock(&grid->lock);
+    while (grid->turn != cluster->ticket && !dw_grid_has_stopped(grid)) {
+        pthread_cond_wait(&grid->changed, &grid->lock);
+    }
+    pthread_mutex_unlock(&grid->lock);
+    if (dw_grid_has_stopped(grid)) {
+        dw_cluster_abort(cluster);
+    }
+    cluster->has_turn = true;
+}
+
+void dw_flush_output(dw_cluster *cluster)
+{
+    if (cluster->output.length > 0) {
+        dw_take_turn(cluster);
+        (void)fwrite(cluster->output.bytes, 1, cluster->output.length, stdout);
+        (void)fflush(stdout);
+        cluster->output.length = 0;
+    }
+}
+
+static uint64_t cluster_index(const dw_run *run, uint64_t ticket)
+{
+    const uint32_t window =
+        run->resident_limit < SHUFFLE_WINDOW ? run->resident_limit : SHUFFLE_WINDOW;
+    const uint64_t first = ticket - ticket % window;
+    const uint64_t left = run->cluster_count - first;
+    uint64_t random = dw_random_stream(~run->config.seed, first);
+    uint8_t order[SHUFFLE_WINDOW] = {0};
+    dw_random_order(&random, order, left < window ? (uint32_t)left : window);
+    return first + order[ticket - first];
+}
+
+/* Takes over a cluster's output and findings. Returns whether it is over, and then keeps it. */
+static bool collect(dw_grid *grid, dw_cluster *cluster)
+{
+    cluster->has_turn = true;
+    dw_flush_output(cluster);
+    dw_diagnoses_merge(grid->diagnoses, &cluster->diagnoses);
+    if (!dw_cluster_is_over(cluster)) {
+        return false;
+    }
+    grid->fruitless_steps = 0;
+    pthread_mutex_lock(&grid->lock);
+    if (cluster->aborted) {
+        atomic_store(&grid->stopped, true);
+    }
+    cluster->next = grid->spare;
+    grid->spare = cluster;
+    grid->resident--;
+    pthread_cond_broadcast(&grid->changed);
+    pthread_mutex_unlock(&grid->lock);
+    return true;
+}
+
+/* Gives each waiting cluster a slice. Returns whether any got somewhere, or could go on. */
+static bool resume_round(dw_grid *grid)
+{
+    const uint64_t max_steps = grid->run->config.max_steps;
+    bool lively = false;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < grid->waiting_count; i++) {
+        dw_cluster *cluster = grid->waiting[i];
+        bool over = false;
+        if (!dw_grid_has_stopped(grid)) {
+            const uint64_t steps = dw_steps_taken(cluster);
+            const uint64_t progress = cluster->polls.progress;
+            const uint64_t left =
+                max_steps > grid->fruitless_steps ? max_steps - grid->fruitless_steps : 0;
+            cluster->schedule.step_limit = left < UINT64_MAX - steps ? steps + left : UINT64_MAX;
+            dw_run_slice(cluster);
+            grid->fruitless_steps += dw_steps_taken(cluster) - steps;
+            lively |= cluster->polls.progress != progress || cluster->schedule.ready_count > 0;
+            over = collect(grid, cluster);
+            lively |= over;
+        }
+        if (!over) {
+            grid->waiting[kept++] = cluster;
+        }
+    }
+    grid->waiting_count = kept;
+    return lively;
+}
+
+/* Resumes waiting clusters until another may start or, after the last ticket, until none is left.
+ * While there is room, a round is run only when their number has doubled, which keeps a grid
+ * barrier linear in time. */
+static void resume_waiting(dw_grid *grid, uint64_t unstarted)
+{
+    const uint32_t must_be_below = unstarted == 0 ? 1 : grid->run->resident_limit;
+    if (grid->waiting_count >= grid->resume_at) {
+        (void)resume_round(grid);
+        grid->resume_at = 2 * grid->waiting_count + SHUFFLE_WINDOW;
+    }
+    while (grid->waiting_count >= must_be_below && !dw_grid_has_stopped(grid)) {
+        if (!resume_round(grid) && !dw_outwait(grid->waiting, grid->waiting_count)) {
+            dw_report_deadlock(grid->waiting, grid->waiting_count, unstarted);
+        }
+    }
+}
+
+/* Called, and returns, with the lock held. */
+static void finish_turn(dw_grid *grid)
+{
+    dw_cluster **slot = &grid->uncollected[grid->turn % grid->ahead];
+    dw_cluster *cluster = *slot;
+    const uint64_t unstarted = grid->run->cluster_count - grid->turn - 1;
+    *slot = NULL;
+    grid->collecting = true;
+    pthread_mutex_unlock(&grid->lock);
+    if (!collect(grid, cluster)) {
+        grid->waiting[grid->waiting_count++] = cluster;
+    }
+    resume_waiting(grid, unstarted);
+    pthread_mutex_lock(&grid->lock);
+    grid->collecting = false;
+    grid->turn++;
+    pthread_cond_broadcast(&grid->changed);
+}
+
+/* Called, and returns, with the lock held. */
+static void start_cluster(dw_grid *grid)
+{
+    const uint64_t ticket = grid->next_ticket++;
+    dw_cluster *cluster = grid->spare;
+    if (cluster != NULL) {
+        grid->spare = cluster->next;
+    }
+    grid->resident++;
+    pthread_mutex_unlock(&grid->lock);
+    cluster = cluster != NULL ? cluster : dw_cluster_create(grid->run);
+    const bool ready =
+        cluster != NULL && dw_cluster_assign(cluster, cluster_index(grid->run, ticket));
+    if (ready) {
+        cluster->grid = grid;
+        cluster->ticket = ticket;
+        dw_run_slice(cluster);
+    } else if (cluster != NULL) {
+        dw_cluster_destroy(cluster);
+    }
+    pthread_mutex_lock(&grid->lock);
+    if (ready) {
+        grid->uncollected[ticket % grid->ahead] = cluster;
+    } else {
+        grid->out_of_memory = true;
+        atomic_store(&grid->stopped, true);
+        pthread_cond_broadcast(&grid->changed);
+    }
+}
+
+static bool may_start(const dw_grid *grid)
+{
+    return grid->next_ticket < grid->run->cluster_count &&
+           grid->next_ticket - grid->turn < grid->ahead &&
+           grid->resident < grid->run->resident_limit;
+}
+
+static void *work(void *argument)
+{
+    dw_grid *grid = argument;
+    dw_fault_trap trap;
+    dw_fault_trap_set(&trap);
+    pthread_mutex_lock(&grid->lock);
+    while (grid->turn < grid->run->cluster_count && !dw_grid_has_stopped(grid)) {
+        if (!grid->collecting && grid->uncollected[grid->turn % grid->ahead] != NULL) {
+            finish_turn(grid);
+        } else if (may_start(grid)) {
+            start_cluster(grid);
+        } else {
+            pthread_cond_wait(&grid->changed, &grid->lock);
+        }
+    }
+    pthread_mutex_unlock(&grid->lock);
+    dw_fault_trap_clear(&trap);
+    return NULL;
+}
+
+/* The caller is one of the workers. If the system refuses more, those there are do the work. */
+static void run_workers(dw_grid *grid, uint32_t workers)
+{
+    pthread_t *helpers = malloc(workers * sizeof *helpers);
+    uint32_t started = 0;
+    while (helpers != NULL && started + 1 < workers &&
+           pthread_create(&helpers[started], NULL, work, grid) == 0) {
+        started++;
+    }
+    (void)work(grid);
+    for (uint32_t i = 0; i < started; i++) {
+        pthread_join(helpers[i], NULL);
+    }
+    free(helpers);
+}
+
+static void destroy_clusters(dw_grid *grid)
+{
+    while (grid->spare != NULL) {
+        dw_cluster *cluster = grid->spare;
+        grid->spare = cluster->next;
+        dw_cluster_destroy(cluster);
+    }
+    for (uint32_t i = 0; i < grid->waiting_count; i++) {
+        dw_cluster_destroy(grid->waiting[i]);
+    }
+    for (uint32_t i = 0; i < grid->ahead; i++) {
+        if (grid->uncollected[i] != NULL) {
+            dw_cluster_destroy(grid->uncollected[i]);
+        }
+    }
+}
+
+void dw_run_grid(const dw_run *run, dw_diagnoses *diagnoses)
+{
+    const uint32_t workers = run->cluster_count < run->config.workers ? (uint32_t)run->cluster_count
+                                                                      : run->config.workers;
+    dw_grid grid = {.run = run,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .changed = PTHREAD_COND_INITIALIZER,
+                    .ahead = TICKETS_AHEAD_PER_WORKER * workers,
+                    .diagnoses = diagnoses,
+                    .resume_at = SHUFFLE_WINDOW};
+    grid.uncollected = calloc(grid.ahead, sizeof(dw_cluster *));
+    grid.waiting = calloc(run->resident_limit, sizeof(dw_cluster *));
+    grid.out_of_memory = grid.uncollected == NULL || grid.waiting == NULL;
+    if (!grid.out_of_memory) {
+        run_workers(&grid, workers);
+        destroy_clusters(&grid);
+    }
+    if (grid.out_of_memory) {
+        dw_diagnose(diagnoses, DW_KIND_OUT_OF_MEMORY, dw_where_site(&run->kernel->site),
+                    "the host has no memory or address space for another cluster of kernel `%s`",
+                    run->kernel->name);
+    }
+    free(grid.uncollected);
+    free(grid.waiting);
+}

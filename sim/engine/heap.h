@@ -1,0 +1,44 @@
+/* Global memory. Each allocation is a mapping between two unmapped margins, so that a near miss
+ * can be traced to it. A freed one keeps its addresses for a while, for the same reason. */
+#ifndef DW_ENGINE_HEAP_H
+#define DW_ENGINE_HEAP_H
+
+#include <drywarp/detail/forms.h>
+
+typedef struct dw_allocation {
+    uint8_t *base;
+    size_t bytes;
+    dw_site allocated;
+    dw_site freed;     /* its file is NULL while the allocation lives */
+    uint64_t freed_as; /* how many frees there had been, this one included */
+} dw_allocation;
+
+static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_t address,
+                                       size_t bytes)
+{
+    const size_t offset = address - (uintptr_t)allocation->base;
+    return offset <= allocation->bytes && bytes <= allocation->bytes - offset;
+}
+
+/* NULL if the system refuses. */
+void *dw_heap_allocate(size_t bytes, dw_site site);
+
+/* False, with nothing changed, unless `base` starts a live allocation. */
+bool dw_heap_free(const void *base, dw_site site);
+
+/* Copies out the allocation that holds or borders on `address`, if there is one. */
+bool dw_heap_find(const void *address, dw_allocation *found);
+
+/* The heap as a launch found it, which workers read without a lock. */
+typedef struct dw_heap_view {
+    dw_allocation *allocations; /* by address */
+    size_t count;
+} dw_heap_view;
+
+bool dw_heap_view_create(dw_heap_view *view);
+void dw_heap_view_destroy(dw_heap_view *view);
+
+/* The allocation that holds or borders on `address`, or NULL. */
+const dw_allocation *dw_heap_view_find(const dw_heap_view *view, uintptr_t address);
+
+#endif

@@ -1,0 +1,221 @@
+/* The state of a launch: run, clusters, CTAs, warps and threads.
+ *
+ * A run is read-only while clusters execute. A cluster, with all below it, belongs to one pthread
+ * at a time, so nothing in it needs a lock. Fields named `isa` belong to sim/isa. */
+#ifndef DW_ENGINE_MACHINE_H
+#define DW_ENGINE_MACHINE_H
+
+#include <setjmp.h>
+#include <stdatomic.h>
+
+#include "engine/arena.h"
+#include "engine/diagnosis.h"
+#include "engine/fiber.h"
+#include "engine/heap.h"
+#include "engine/stacks.h"
+#include "engine/target.h"
+#include "engine/thread_set.h"
+
+enum { DW_RECENT_ALLOCATIONS = 4 };
+
+typedef struct dw_thread dw_thread;
+typedef struct dw_warp dw_warp;
+typedef struct dw_cta dw_cta;
+typedef struct dw_cluster dw_cluster;
+
+/* What the instruction set must learn from the engine. */
+typedef struct dw_exit_handlers {
+    void (*warp_exited)(dw_warp *warp);
+    void (*cta_exited)(dw_cta *cta);
+} dw_exit_handlers;
+
+typedef struct dw_run {
+    const dw_kernel *kernel;
+    const void *args;
+    dw_launch_config config; /* with every default filled in */
+    const dw_target *target;
+    const dw_exit_handlers *exit_handlers;
+    const struct dw_listener *listener; /* NULL when nothing is checked */
+    dw_heap_view heap;
+    struct dw_constants *constants;
+
+    dw_dim3 cluster_grid;
+    uint64_t cluster_count;
+    uint32_t resident_limit; /* clusters that the GPU can hold */
+    uint32_t cluster_ctas;
+    uint32_t cta_threads;
+    uint32_t cta_warps;
+
+    /* Offsets in a CTA's shared window. */
+    uint32_t shared_begin;
+    uint32_t dynamic_begin;
+    uint32_t shared_end;
+} dw_run;
+
+/* Why a thread is not running, in terms that a deadlock report can use. */
+typedef struct dw_wait_kind {
+    /* Reports lead with the lowest: the waits most likely to be the cause, not a consequence. */
+    uint32_t rank;
+    /* A clause such as "`full[1]` cannot complete phase 0". */
+    dw_phrase (*problem)(const dw_thread *waiter);
+    /* Adds the state of what is waited for. The leading wait also adds its history and advice. */
+    void (*explain)(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading);
+} dw_wait_kind;
+
+/* Threads with equal waits at one place are reported together. */
+typedef struct dw_wait {
+    const dw_wait_kind *kind;
+    const void *object;
+    uint64_t operand;
+} dw_wait;
+
+typedef enum dw_thread_state {
+    DW_THREAD_UNBORN, /* its CTA has not started */
+    DW_THREAD_READY,
+    DW_THREAD_BLOCKED, /* until someone wakes it */
+    DW_THREAD_PARKED,  /* in a poll or a sleep, until nothing else can run */
+    DW_THREAD_EXITED
+} dw_thread_state;
+
+struct dw_thread {
+    dw_fiber fiber;
+    dw_stack *stack;       /* NULL before the first step and after the last */
+    uintptr_t stack_floor; /* below this, the kernel has used up its share */
+    dw_cluster *cluster;
+    dw_cta *cta;
+    dw_warp *warp;
+    dw_where where; /* of its latest step */
+    dw_wait wait;
+    dw_wait last_poll;        /* what a sleep in its polling loop stands for */
+    dw_where last_poll_where; /* DW_NOWHERE if it has slept since */
+    void *operands;           /* its part in the collective that it waits in */
+    dw_thread *next;          /* in the list that it waits on */
+    struct dw_isa_thread *isa;
+    uint16_t tid;
+    uint8_t lane;
+    uint8_t state; /* a dw_thread_state */
+};
+
+struct dw_warp {
+    dw_thread *lanes;
+    dw_cta *cta;
+    struct dw_meeting *meetings; /* the collectives that lanes are gathering in */
+    uint32_t index;
+    uint32_t live;
+};
+
+/* Eight shared bytes that hold an opaque object, which ordinary accesses must leave alone. */
+typedef struct dw_seal {
+    bool live;
+    const dw_thread *thread; /* who last sealed or unsealed it, and where */
+    dw_where where;
+} dw_seal;
+
+struct dw_cta {
+    dw_cluster *cluster;
+    dw_thread *threads;
+    dw_warp *warps;
+    uint8_t *window; /* where shared offset 0 would be */
+    dw_seal **seals; /* by offset / 8; NULL until the first */
+    struct dw_isa_cta *isa;
+    dw_dim3 id;
+    uint32_t rank;
+    uint32_t live_warps; /* a bit for each */
+    bool started;
+};
+
+/* What tells a polling loop from work: see polling.h. */
+typedef struct dw_poll_state {
+    struct dw_sighting *sightings;
+    uint32_t sighting_count;
+    uint32_t sighting_capacity;
+    uint32_t watch;        /* how many more plain accesses to look at */
+    bool reread_global;    /* since the last progress */
+    bool parked_on_global; /* since the last fair round */
+    uint64_t progress;
+} dw_poll_state;
+
+typedef struct dw_schedule_state {
+    dw_thread **ready;
+    uint32_t ready_count;
+    uint32_t fuel; /* steps until the next preemption */
+    uint64_t random;
+    uint64_t steps_fuelled; /* steps taken, plus the fuel left */
+    uint64_t step_limit;
+    dw_thread *parked;
+    uint32_t quiet_lulls; /* since the last progress */
+    uint64_t progress_at_lull;
+    uint64_t progress_at_fair_round;
+    bool fair_round_due;
+    /* A poller that is given steps to finish a bounded loop does not park. */
+    const dw_thread *favoured;
+    uint64_t favoured_until;
+    uint64_t favoured_polls;
+} dw_schedule_state;
+
+/* A signal that stopped a thread. */
+typedef struct dw_fault {
+    dw_thread *thread;
+    int signal;
+    uintptr_t address;
+    uintptr_t code;
+} dw_fault;
+
+struct dw_cluster {
+    const dw_run *run;
+    dw_schedule_state schedule;
+    dw_poll_state polls;
+    dw_fiber worker;        /* the context that runs the scheduler */
+    dw_thread *just_exited; /* still on its stack until the next thread runs */
+
+    dw_cta *ctas;
+    dw_thread *threads;
+    dw_dim3 id;
+    uint32_t live_ctas;
+    uint32_t started_ctas;
+    uint8_t start_order[DW_MAX_CLUSTER_CTAS];
+    bool aborted;
+
+    struct dw_meeting *spare_meetings;
+    uint32_t loose_meetings;
+    struct dw_async_queue *queues;
+    struct dw_async_queue *awaited_queues;
+    uint64_t in_flight;
+    const dw_allocation *recent_allocations[DW_RECENT_ALLOCATIONS];
+    struct dw_isa_cluster *isa;
+    void *listener_state;
+
+    struct dw_grid *grid;
+    uint64_t ticket; /* its place in the order that clusters start in */
+    bool has_turn;
+    dw_text output;
+    dw_diagnoses diagnoses;
+    dw_fault fault;
+    jmp_buf *escape;
+
+    /* Kept when the cluster's storage is reused for another. */
+    struct dw_cluster_storage {
+        dw_arena arena;
+        dw_stacks stacks;
+        uint8_t *mapping;
+        uint8_t *windows; /* rank 0's; the others follow 16 MiB apart, as on the GPU */
+    } storage;
+    dw_cluster *next;
+};
+
+/* The thread that this pthread is running, or NULL. */
+extern _Thread_local dw_thread *dw_current __attribute__((tls_model("initial-exec")));
+
+static inline uint32_t dw_cluster_threads(const dw_run *run)
+{
+    return run->cluster_ctas * run->cta_threads;
+}
+
+/* Position `index` of a box, x running fastest. */
+static inline dw_dim3 dw_unflatten(uint64_t index, dw_dim3 box)
+{
+    return (dw_dim3){(uint32_t)(index % box.x), (uint32_t)(index / box.x % box.y),
+                     (uint32_t)(index / box.x / box.y)};
+}
+
+#endif

@@ -1,0 +1,153 @@
+#include "engine/meeting.h"
+
+#include "engine/blame.h"
+#include "engine/cluster.h"
+#include "engine/scheduler.h"
+
+static dw_phrase meeting_problem(const dw_thread *waiter)
+{
+    const dw_meeting *meeting = waiter->wait.object;
+    const dw_subject missing =
+        dw_name_bits("lane", meeting->mask & waiter->warp->live & ~meeting->arrived);
+    return dw_phrase_of("%s of warp %u never %s this `%s`", missing.phrase.text,
+                        waiter->warp->index, dw_verb(&missing, "joins", "join"),
+                        meeting->collective->name);
+}
+
+static void explain_meeting(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading)
+{
+    const dw_meeting *meeting = waiter->wait.object;
+    dw_detail(diagnosis, "mask: 0x%08x; arrived: 0x%08x", meeting->mask, meeting->arrived);
+    if (leading) {
+        dw_help(diagnosis,
+                "each live lane in the mask must make the same call, with the same mask");
+    }
+}
+
+static const dw_wait_kind waits_for_lanes = {0, meeting_problem, explain_meeting};
+
+static _Noreturn void diverge(const dw_thread *self, const dw_collective *collective,
+                              const dw_meeting *other)
+{
+    const dw_subject others = dw_name_bits("lane", other->arrived);
+    dw_diagnosis *diagnosis = dw_blame(dw_actor_of(self), DW_KIND_DIVERGENCE,
+                                       "the lanes of warp %u do not execute this `%s` together",
+                                       self->warp->index, collective->name);
+    dw_note(diagnosis, other->where, "%s %s in `%s` here%s", others.phrase.text,
+            dw_verb(&others, "waits", "wait"), other->collective->name,
+            other->where == self->where ? ", with other operands" : "");
+    dw_cluster_abort(self->cluster);
+}
+
+static dw_meeting *open_meeting(dw_thread *self, dw_meeting wanted)
+{
+    dw_cluster *cluster = self->cluster;
+    dw_meeting *meeting = cluster->spare_meetings;
+    if (meeting != NULL) {
+        cluster->spare_meetings = meeting->next;
+    } else {
+        meeting = dw_cluster_take(cluster, sizeof *meeting);
+    }
+    *meeting = wanted;
+    meeting->next = self->warp->meetings;
+    self->warp->meetings = meeting;
+    cluster->loose_meetings += wanted.collective->loose;
+    return meeting;
+}
+
+static void complete(dw_warp *warp, dw_meeting *meeting)
+{
+    dw_meeting **link = &warp->meetings;
+    while (*link != meeting) {
+        link = &(*link)->next;
+    }
+    *link = meeting->next;
+    meeting->collective->complete(warp, meeting);
+
+    dw_cluster *cluster = warp->cta->cluster;
+    cluster->loose_meetings -= meeting->collective->loose;
+    meeting->next = cluster->spare_meetings;
+    cluster->spare_meetings = meeting;
+}
+
+static bool is_full(const dw_warp *warp, const dw_meeting *meeting)
+{
+    return meeting->arrived == (meeting->mask & warp->live);
+}
+
+void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifiers, uint32_t mask,
+             bool aligned, void *operands)
+{
+    dw_warp *warp = self->warp;
+    dw_meeting *meeting = warp->meetings;
+    for (; meeting != NULL; meeting = meeting->next) {
+        if (meeting->collective == collective && meeting->qualifiers == qualifiers &&
+            meeting->mask == mask) {
+            break;
+        }
+        if (aligned && meeting->aligned) {
+            diverge(self, collective, meeting);
+        }
+    }
+    if (meeting == NULL) {
+        meeting = open_meeting(
+            self, (dw_meeting){collective, qualifiers, mask, 0, aligned, self->where, NULL});
+    } else if ((aligned || meeting->aligned) && meeting->where != self->where) {
+        diverge(self, collective, meeting);
+    }
+
+    meeting->arrived |= 1U << self->lane;
+    self->operands = operands;
+    self->state = DW_THREAD_BLOCKED;
+    self->wait = (dw_wait){&waits_for_lanes, meeting, 0};
+    if (is_full(warp, meeting)) {
+        complete(warp, meeting);
+    }
+    dw_suspend(self);
+}
+
+void dw_meetings_after_exit(dw_warp *warp)
+{
+    dw_meeting *meeting = warp->meetings;
+    while (meeting != NULL) {
+        dw_meeting *next = meeting->next;
+        if (is_full(warp, meeting)) {
+            complete(warp, meeting);
+        }
+        meeting = next;
+    }
+}
+
+static uint32_t line_of(const dw_meeting *meeting)
+{
+    return dw_site_of(meeting->where)->line;
+}
+
+/* The one earliest in the source, whose lanes may then catch up with the others as on a GPU. */
+static dw_meeting *first_loose_meeting(const dw_warp *warp)
+{
+    dw_meeting *first = NULL;
+    for (dw_meeting *meeting = warp->meetings; meeting != NULL; meeting = meeting->next) {
+        if (meeting->collective->loose && (first == NULL || line_of(meeting) < line_of(first))) {
+            first = meeting;
+        }
+    }
+    return first;
+}
+
+bool dw_complete_loose_meetings(dw_cluster *cluster)
+{
+    if (cluster->loose_meetings == 0) {
+        return false;
+    }
+    for (uint32_t rank = 0; rank < cluster->run->cluster_ctas; rank++) {
+        for (uint32_t index = 0; index < cluster->run->cta_warps; index++) {
+            dw_warp *warp = &cluster->ctas[rank].warps[index];
+            dw_meeting *meeting = first_loose_meeting(warp);
+            if (meeting != NULL) {
+                complete(warp, meeting);
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,37 @@
+/* Telling a polling loop from work.
+ *
+ * A cluster remembers what each thread last saw at each location. A new location or a new value
+ * is progress. A thread that repeats a strong read in vain is polling, and parks.
+ *
+ * Plain accesses are far too many to remember. They are watched only while the cluster seems
+ * stuck, and for a moment after each preemption. Since rereading is also normal work, a plain
+ * read counts as a poll only if the thread's whole stack is unchanged too. */
+#ifndef DW_ENGINE_POLLING_H
+#define DW_ENGINE_POLLING_H
+
+#include "engine/address.h"
+
+/* Records that the thread saw `value` at `location`. True if it saw the same there last time. */
+bool dw_sees_again(dw_thread *self, const void *location, uint64_t value);
+
+/* Parks a thread that has polled in vain. */
+void dw_park_poller(dw_thread *self, dw_wait wait);
+
+/* Parks a thread that backs off. A report shows it at its poll, if it has one. */
+void dw_sleep(dw_thread *self);
+
+/* Call before a strong read. Returns when the read should happen. */
+void dw_poll_before_read(dw_thread *self, const dw_place *place);
+
+/* Call after an atomic that found `before` and left `after`. */
+void dw_poll_after_update(dw_thread *self, const dw_place *place, uint64_t before, uint64_t after);
+
+/* Call before any other access, while the cluster's `watch` is not 0. `frame` is the lowest
+ * address of the kernel's own stack frames, or NULL where those may not hold all its state. */
+void dw_watch_access(dw_thread *self, const dw_place *place, dw_access_kind kind,
+                     const void *frame);
+
+void dw_watch_briefly(dw_cluster *cluster);
+void dw_watch_closely(dw_cluster *cluster);
+
+#endif

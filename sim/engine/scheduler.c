@@ -1,0 +1,191 @@
+#include "engine/scheduler.h"
+
+#include "engine/blame.h"
+#include "engine/cluster.h"
+#include "engine/grid.h"
+#include "engine/meeting.h"
+#include "engine/polling.h"
+
+enum { PREEMPTIONS_PER_FAIR_ROUND = 16, ONE_YIELD_IN = 4 };
+
+_Thread_local dw_thread *dw_current;
+
+static void thread_main(void);
+
+static void give_stack(dw_thread *thread)
+{
+    dw_stack *stack = dw_stack_take(&thread->cluster->storage.stacks);
+    thread->stack = stack;
+    thread->stack_floor = (uintptr_t)stack->bottom + DW_STACK_RESERVE;
+    dw_fiber_create(&thread->fiber, stack->bottom, stack->bytes, thread_main);
+}
+
+/* Takes a thread off the ready list. NULL sends control back to the worker. */
+static inline dw_thread *pick(dw_cluster *cluster)
+{
+    dw_schedule_state *schedule = &cluster->schedule;
+    if (schedule->ready_count == 0) {
+        return NULL;
+    }
+    const uint32_t index = dw_choose(cluster, schedule->ready_count);
+    dw_thread *next = schedule->ready[index];
+    schedule->ready[index] = schedule->ready[--schedule->ready_count];
+    if (next->stack == NULL) {
+        give_stack(next);
+    }
+    return next;
+}
+
+static inline void switch_to(dw_thread *self, dw_thread *next)
+{
+    if (__builtin_expect(!self->stack->guarded, 0) && dw_stack_canary_is_dead(self->stack)) {
+        dw_stack_overflow(self);
+    }
+    dw_current = next;
+    dw_fiber_switch(&self->fiber, next != NULL ? &next->fiber : &self->cluster->worker,
+                    self->state == DW_THREAD_EXITED);
+}
+
+void dw_suspend(dw_thread *self)
+{
+    dw_thread *next = pick(self->cluster);
+    if (next != self) {
+        switch_to(self, next);
+    }
+}
+
+/* A thread cannot give back the stack that it runs on, so whoever comes after it does. */
+static void reclaim_stack(dw_cluster *cluster)
+{
+    dw_thread *exited = cluster->just_exited;
+    if (exited != NULL) {
+        dw_fiber_destroy(&exited->fiber);
+        dw_stack_give_back(&cluster->storage.stacks, exited->stack);
+        exited->stack = NULL;
+        cluster->just_exited = NULL;
+    }
+}
+
+static void exit_thread(dw_thread *self)
+{
+    dw_cluster *cluster = self->cluster;
+    dw_warp *warp = self->warp;
+    dw_cta *cta = self->cta;
+    self->state = DW_THREAD_EXITED;
+    cluster->polls.progress++;
+    warp->live &= ~(1U << self->lane);
+    if (warp->live != 0) {
+        dw_meetings_after_exit(warp);
+        return;
+    }
+    cta->live_warps &= ~(1U << warp->index);
+    cluster->run->exit_handlers->warp_exited(warp);
+    if (cta->live_warps == 0) {
+        cluster->run->exit_handlers->cta_exited(cta);
+        cluster->live_ctas--;
+    }
+}
+
+static void thread_main(void)
+{
+    dw_fiber_started();
+    dw_thread *self = dw_current;
+    dw_cluster *cluster = self->cluster;
+    const dw_run *run = cluster->run;
+    run->kernel->entry(run->args, self->cta->window + run->shared_begin);
+    exit_thread(self);
+    reclaim_stack(cluster);
+    cluster->just_exited = self;
+    switch_to(self, pick(cluster));
+}
+
+void dw_run_ready(dw_cluster *cluster)
+{
+    dw_thread *next = pick(cluster);
+    if (next != NULL) {
+        dw_current = next;
+        dw_fiber_switch(&cluster->worker, &next->fiber, false);
+        reclaim_stack(cluster);
+    }
+}
+
+void dw_wake_list(dw_thread **list)
+{
+    for (dw_thread *thread = *list; thread != NULL; thread = thread->next) {
+        dw_wake(thread);
+    }
+    *list = NULL;
+}
+
+static void wait_on(dw_thread *self, dw_thread **list, dw_thread_state state)
+{
+    self->state = (uint8_t)state;
+    self->next = *list;
+    *list = self;
+    dw_suspend(self);
+}
+
+void dw_block_on(dw_thread *self, dw_thread **list, dw_wait wait)
+{
+    self->wait = wait;
+    wait_on(self, list, DW_THREAD_BLOCKED);
+}
+
+void dw_park(dw_thread *self, dw_wait wait)
+{
+    dw_cluster *cluster = self->cluster;
+    dw_schedule_state *schedule = &cluster->schedule;
+    self->wait = wait;
+    if (self == schedule->favoured) {
+        schedule->favoured_polls++;
+        if (dw_steps_taken(cluster) < schedule->favoured_until &&
+            cluster->polls.progress == schedule->progress_at_lull) {
+            return;
+        }
+    }
+    wait_on(self, &schedule->parked, DW_THREAD_PARKED);
+}
+
+void dw_maybe_yield(dw_thread *self)
+{
+    if (self->cluster->schedule.ready_count > 0 && dw_choose(self->cluster, ONE_YIELD_IN) == 0) {
+        dw_wake(self);
+        dw_suspend(self);
+    }
+}
+
+static _Noreturn void exceed_step_limit(dw_thread *self)
+{
+    dw_diagnosis *diagnosis =
+        dw_blame(dw_actor_of(self), DW_KIND_LIMIT, "no cluster has finished in %llu steps",
+                 (unsigned long long)self->cluster->run->config.max_steps);
+    dw_help(diagnosis, "if this is not an endless loop, raise --max-steps");
+    dw_cluster_abort(self->cluster);
+}
+
+void dw_preempt(dw_thread *self)
+{
+    dw_cluster *cluster = self->cluster;
+    dw_schedule_state *schedule = &cluster->schedule;
+    if (schedule->steps_fuelled >= schedule->step_limit) {
+        exceed_step_limit(self);
+    }
+    if (dw_grid_has_stopped(cluster->grid)) {
+        dw_cluster_abort(cluster);
+    }
+    dw_refuel(schedule);
+    dw_watch_briefly(cluster);
+    dw_wake(self);
+    if (schedule->steps_fuelled / DW_STEPS_PER_PREEMPTION % PREEMPTIONS_PER_FAIR_ROUND == 0) {
+        schedule->fair_round_due = true;
+        switch_to(self, NULL);
+    } else {
+        dw_suspend(self);
+    }
+}
+
+void dw_stack_overflow(const dw_thread *thread)
+{
+    dw_fail(thread, DW_KIND_STACK_OVERFLOW, "a thread has used up its %u KiB of stack",
+            thread->cluster->run->config.stack_kib);
+}

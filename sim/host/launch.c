@@ -1,0 +1,136 @@
+/* dw_launch: checks the request, runs the grid, and publishes the outcome. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/checker.h"
+#include "engine/blame.h"
+#include "engine/constants.h"
+#include "engine/grid.h"
+#include "host/outcome.h"
+#include "host/shape.h"
+#include "isa/instruction.h"
+#include "options/options.h"
+
+/* The most that CUDA passes to a kernel, and the strictest alignment that it keeps. */
+enum { MOST_ARGS_BYTES = 32764, ARGS_ALIGNMENT = 128 };
+
+typedef struct request {
+    const dw_kernel *kernel;
+    const dw_launch_config *config;
+    size_t config_bytes;
+    const void *args;
+    size_t args_bytes;
+} request;
+
+const char *dw_backend(void)
+{
+    return "sim";
+}
+
+/* A program built against a later release may pass a longer struct. */
+static bool sets_unknown_options(const request *wanted)
+{
+    const uint8_t *bytes = (const uint8_t *)wanted->config;
+    for (size_t i = sizeof(dw_launch_config); i < wanted->config_bytes; i++) {
+        if (bytes[i] != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_well_formed(const request *wanted, dw_phrase *problem)
+{
+    if (wanted->kernel == NULL || wanted->config == NULL || wanted->args == NULL) {
+        *problem = dw_phrase_of("dw_launch is given NULL for the %s",
+                                wanted->kernel == NULL   ? "kernel"
+                                : wanted->config == NULL ? "config"
+                                                         : "arguments");
+    } else if (wanted->args_bytes != wanted->kernel->args_bytes) {
+        *problem =
+            dw_phrase_of("kernel `%s` takes %zu bytes of arguments, and is given %zu",
+                         wanted->kernel->name, wanted->kernel->args_bytes, wanted->args_bytes);
+    } else if (sets_unknown_options(wanted)) {
+        *problem =
+            dw_phrase_of("the config sets an option that this release of drywarp does not have");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses *diagnoses)
+{
+    void *copy = aligned_alloc(ARGS_ALIGNMENT,
+                               (run->kernel->args_bytes / ARGS_ALIGNMENT + 1) * ARGS_ALIGNMENT);
+    run->constants = dw_constants_find(run->kernel);
+    if (dw_heap_view_create(&run->heap) && run->constants != NULL && copy != NULL) {
+        run->args = memcpy(copy, args, run->kernel->args_bytes);
+        run->exit_handlers = &dw_isa_exit_handlers;
+        run->listener = run->config.no_check ? NULL : &dw_checker;
+        dw_run_grid(run, diagnoses);
+    } else {
+        dw_diagnose(diagnoses, DW_KIND_OUT_OF_MEMORY, where,
+                    "the host has no memory for this launch");
+    }
+    free(run->constants);
+    free(copy);
+}
+
+static const char *unchecked_by(const dw_run *run)
+{
+    if (run->config.no_check) {
+        return "everything that --no-check skips";
+    }
+    return run->kernel->has_hooks
+               ? "races, and other schedules"
+               : "plain loads and stores (the kernel has no hooks), races, and other schedules";
+}
+
+static dw_status launch(const request *wanted, dw_where where)
+{
+    dw_diagnoses diagnoses = {0};
+    dw_run run = {.kernel = wanted->kernel};
+    dw_phrase problem;
+    char error[2 * sizeof problem];
+    const bool well_formed = is_well_formed(wanted, &problem);
+    if (well_formed) {
+        memcpy(&run.config, wanted->config,
+               wanted->config_bytes < sizeof run.config ? wanted->config_bytes : sizeof run.config);
+    }
+    if (!dw_options_resolve(&run.config, error, sizeof error)) {
+        dw_diagnose(&diagnoses, DW_KIND_INVALID_ARGUMENT, where, "%s", error);
+        return dw_outcome_publish(&diagnoses, NULL, NULL, "");
+    }
+    if (!well_formed) {
+        dw_diagnose(&diagnoses, DW_KIND_INVALID_ARGUMENT, where, "%s", problem.text);
+        return dw_outcome_publish(&diagnoses, NULL, &run.config, "");
+    }
+    run.target = dw_target_of(run.config.arch);
+    if (wanted->args_bytes > MOST_ARGS_BYTES) {
+        dw_diagnose(
+            &diagnoses, DW_KIND_INVALID_LAUNCH, where,
+            "kernel `%s` cannot be launched: its arguments take %zu bytes, and the limit is %d",
+            run.kernel->name, wanted->args_bytes, MOST_ARGS_BYTES);
+    } else if (!dw_shape_run(&run, &problem)) {
+        dw_diagnose(&diagnoses, DW_KIND_INVALID_LAUNCH, where, "kernel `%s` cannot be launched: %s",
+                    run.kernel->name, problem.text);
+    } else {
+        execute(&run, wanted->args, where, &diagnoses);
+    }
+    /* Findings point at the sites in the view. */
+    const dw_status status =
+        dw_outcome_publish(&diagnoses, run.kernel, &run.config, unchecked_by(&run));
+    dw_heap_view_destroy(&run.heap);
+    return status;
+}
+
+dw_status dw_host_launch(const char *file, uint32_t line, const dw_kernel *kernel,
+                         const dw_launch_config *config, size_t config_bytes, const void *args,
+                         size_t args_bytes)
+{
+    dw_require_host("dw_launch", __builtin_return_address(0));
+    const dw_site site = {file, line, 0};
+    dw_outcome_reset();
+    return launch(&(request){kernel, config, config_bytes, args, args_bytes}, dw_where_site(&site));
+}

@@ -1,0 +1,265 @@
+/* The barriers of a CTA. PTX ISA: bar, barrier.
+ *
+ * The live lanes of a warp meet first, and the warp then arrives as 32 threads. Measured on an
+ * H200: exited warps release only a barrier that has no count. */
+#include <drywarp/barrier.h>
+
+#include "engine/meeting.h"
+#include "isa/instruction.h"
+#include "isa/state.h"
+
+typedef struct barrier_call {
+    dw_barrier_form form;
+    uint32_t threads;
+    bool predicate;
+    uint32_t result;
+} barrier_call;
+
+/* One use of a barrier, from its first arrival to its completion. */
+typedef struct dw_cta_barrier {
+    uint32_t id;
+    uint32_t arrived; /* a bit for each warp */
+    uint32_t threads;
+    dw_barrier_form form;
+    dw_actor first;
+    dw_actor first_aligned; /* the first warp that waits in an aligned form; no thread if none */
+    uint32_t voters;
+    uint32_t votes;
+    uint32_t waiting[DW_MAX_WARPS]; /* lanes */
+    dw_where arrival[DW_MAX_WARPS];
+} cta_barrier;
+
+static const char *const form_names[] = {[DW_BARRIER_SYNC] = "sync",
+                                         [DW_BARRIER_ARRIVE] = "arrive",
+                                         [DW_BARRIER_POPC] = "red.popc",
+                                         [DW_BARRIER_AND] = "red.and",
+                                         [DW_BARRIER_OR] = "red.or"};
+
+static bool reduces(dw_barrier_form form)
+{
+    return form != DW_BARRIER_SYNC && form != DW_BARRIER_ARRIVE;
+}
+
+static dw_phrase name_count(uint32_t threads)
+{
+    return threads == DW_WHOLE_CTA ? (dw_phrase){"the whole CTA"}
+                                   : dw_phrase_of("%u threads", threads);
+}
+
+static dw_phrase barrier_problem(const dw_thread *waiter)
+{
+    const cta_barrier *barrier = waiter->wait.object;
+    return dw_phrase_of("barrier %u cannot complete", barrier->id);
+}
+
+static void explain_barrier(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading)
+{
+    const cta_barrier *barrier = waiter->wait.object;
+    const uint32_t live = waiter->cta->live_warps;
+    const dw_subject arrived = dw_name_bits("warp", barrier->arrived);
+    if (barrier->threads == DW_WHOLE_CTA) {
+        dw_detail(diagnosis, "arrived: %s; missing: %s", arrived.phrase.text,
+                  dw_name_bits("warp", live & ~barrier->arrived).phrase.text);
+        return;
+    }
+    dw_detail(diagnosis, "arrivals: %u of %u threads, from %s", arrived.count * DW_WARP_SIZE,
+              barrier->threads, arrived.phrase.text);
+    if (leading && dw_bit_count(live | barrier->arrived) * DW_WARP_SIZE < barrier->threads) {
+        dw_help(diagnosis,
+                "warps that have exited do not count toward a barrier with a thread count");
+    }
+}
+
+static const dw_wait_kind waits_for_barrier = {2, barrier_problem, explain_barrier};
+
+static uint32_t reduction_result(const cta_barrier *barrier)
+{
+    switch (barrier->form) {
+    case DW_BARRIER_AND: return barrier->votes == barrier->voters;
+    case DW_BARRIER_OR: return barrier->votes > 0;
+    default: return barrier->votes;
+    }
+}
+
+static void complete_if_due(dw_cta *cta, cta_barrier *barrier)
+{
+    const bool due = barrier->threads == DW_WHOLE_CTA
+                         ? (cta->live_warps & ~barrier->arrived) == 0
+                         : dw_bit_count(barrier->arrived) * DW_WARP_SIZE == barrier->threads;
+    if (!due) {
+        return;
+    }
+    for (uint32_t warps = barrier->arrived; warps != 0; warps &= warps - 1) {
+        dw_warp *warp = &cta->warps[dw_lowest_bit(warps)];
+        const uint32_t waiting = barrier->waiting[warp->index];
+        for (uint32_t lanes = reduces(barrier->form) ? waiting : 0; lanes != 0;
+             lanes &= lanes - 1) {
+            barrier_call *call = warp->lanes[dw_lowest_bit(lanes)].operands;
+            call->result = reduction_result(barrier);
+        }
+        dw_wake_lanes(warp, waiting);
+    }
+    barrier->arrived = 0;
+}
+
+static _Noreturn void disagree(dw_diagnosis *diagnosis, const cta_barrier *barrier)
+{
+    const dw_thread *first = barrier->first.thread;
+    dw_note(diagnosis, barrier->first.where, "%s arrived here, with `%s` for %s",
+            dw_name_thread(first, first->cta).text, form_names[barrier->form],
+            name_count(barrier->threads).text);
+    dw_cluster_abort(first->cluster);
+}
+
+/* A count of the CTA's full size and no count at all name the same threads, until one exits. */
+static bool same_count(const dw_cta *cta, uint32_t a, uint32_t b)
+{
+    const uint32_t all = cta->cluster->run->cta_warps * DW_WARP_SIZE;
+    return a == b || (a + b == all && (a == DW_WHOLE_CTA || b == DW_WHOLE_CTA));
+}
+
+static void require_agreement(const dw_thread *lane, const cta_barrier *barrier,
+                              const barrier_call *call)
+{
+    if (!same_count(lane->cta, call->threads, barrier->threads)) {
+        disagree(dw_blame(dw_actor_of(lane), DW_KIND_BARRIER_COUNT,
+                          "barrier %u is given %s while it is gathering %s", barrier->id,
+                          name_count(call->threads).text, name_count(barrier->threads).text),
+                 barrier);
+    }
+    if (call->form != barrier->form && (reduces(call->form) || reduces(barrier->form))) {
+        disagree(dw_blame(dw_actor_of(lane), DW_KIND_BARRIER_MIXED,
+                          "barrier %u gets a `%s` while it is gathering a `%s`", barrier->id,
+                          form_names[call->form], form_names[barrier->form]),
+                 barrier);
+    }
+}
+
+/* The ISA wants one aligned instruction for all the warps. Production code gives subsets of a CTA
+ * several, so with a count that is only remarked on, and only under --strict. */
+static void check_alignment(const dw_thread *lane, cta_barrier *barrier, const barrier_call *call)
+{
+    const dw_actor other = barrier->first_aligned;
+    if (other.thread == NULL) {
+        barrier->first_aligned = dw_actor_of(lane);
+        return;
+    }
+    const bool whole_cta = call->threads == DW_WHOLE_CTA;
+    if (other.where == lane->where || !(whole_cta || lane->cluster->run->config.strict)) {
+        return;
+    }
+    if (dw_diagnoses_fold(&lane->cluster->diagnoses, DW_KIND_DIVERGENCE, other.where,
+                          lane->where)) {
+        return;
+    }
+    dw_diagnosis *diagnosis =
+        dw_blame_once(dw_actor_of(lane), other.where, DW_KIND_DIVERGENCE,
+                      "warps reach the aligned barrier %u through different calls", barrier->id);
+    dw_note(diagnosis, other.where, "warp %u waits here", other.thread->warp->index);
+    dw_help(diagnosis, "move the barrier out of the branch, or use the unaligned dw_barrier_sync");
+    if (whole_cta) {
+        dw_cluster_abort(lane->cluster);
+    }
+    if (diagnosis != NULL) {
+        diagnosis->severity = DW_SEVERITY_WARNING;
+    }
+}
+
+static cta_barrier *admit_warp(const dw_thread *first, uint32_t id)
+{
+    const barrier_call *call = first->operands;
+    cta_barrier **slot = &dw_cta_state(first->cta)->barriers[id];
+    if (*slot == NULL) {
+        *slot = dw_cluster_take(first->cluster, sizeof **slot);
+    }
+    cta_barrier *barrier = *slot;
+    const uint32_t index = first->warp->index;
+    if (barrier->arrived == 0) {
+        barrier->id = id;
+        barrier->threads = call->threads;
+        barrier->form = call->form;
+        barrier->first = dw_actor_of(first);
+        barrier->first_aligned.thread = NULL;
+        barrier->voters = barrier->votes = 0;
+    } else if ((barrier->arrived >> index & 1) != 0) {
+        dw_diagnosis *diagnosis =
+            dw_blame(dw_actor_of(first), DW_KIND_BARRIER_REUSE,
+                     "warp %u uses barrier %u again before it has completed", index, id);
+        dw_note(diagnosis, barrier->arrival[index], "it arrived here");
+        dw_cluster_abort(first->cluster);
+    }
+    barrier->arrived |= 1U << index;
+    barrier->arrival[index] = first->where;
+    return barrier;
+}
+
+static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
+{
+    const dw_thread *first = dw_first_lane(warp, meeting);
+    cta_barrier *barrier = admit_warp(first, (uint32_t)meeting->qualifiers);
+    uint32_t waiting = 0;
+    for (uint32_t lanes = meeting->arrived; lanes != 0; lanes &= lanes - 1) {
+        dw_thread *lane = &warp->lanes[dw_lowest_bit(lanes)];
+        const barrier_call *call = lane->operands;
+        if (call->threads != barrier->threads || call->form != barrier->form) {
+            require_agreement(lane, barrier, call);
+        }
+        barrier->votes += call->predicate;
+        waiting |= (uint32_t)(call->form != DW_BARRIER_ARRIVE) << lane->lane;
+        lane->wait = (dw_wait){&waits_for_barrier, barrier, 0};
+    }
+    barrier->voters += dw_bit_count(meeting->arrived);
+    barrier->waiting[warp->index] = waiting;
+    if (meeting->aligned && waiting != 0) {
+        check_alignment(first, barrier, first->operands);
+    }
+    dw_wake_lanes(warp, meeting->arrived & ~waiting);
+    complete_if_due(warp->cta, barrier);
+}
+
+static const dw_collective barrier_collective = {"barrier", warp_arrives, false};
+
+static void check_operands(const dw_thread *self, dw_barrier_form form, uint32_t id,
+                           uint32_t threads)
+{
+    const uint32_t all = self->cluster->run->cta_warps * DW_WARP_SIZE;
+    if (id >= DW_CTA_BARRIERS) {
+        dw_fail(self, DW_KIND_BARRIER_ID, "a CTA has barriers 0 to 15, and no barrier %u", id);
+    }
+    if (threads % DW_WARP_SIZE != 0) {
+        dw_fail(self, DW_KIND_BARRIER_COUNT, "a barrier's thread count is a multiple of 32, not %u",
+                threads);
+    }
+    if (threads > all) {
+        dw_fail(self, DW_KIND_BARRIER_COUNT,
+                "barrier %u is given %u threads, and the CTA's warps make only %u", id, threads,
+                all);
+    }
+    if (threads == DW_WHOLE_CTA && form == DW_BARRIER_ARRIVE) {
+        dw_fail(self, DW_KIND_BARRIER_COUNT,
+                "an arrival without a wait needs a thread count other than 0");
+    }
+}
+
+uint32_t dw_op_barrier(const dw_site *site, dw_barrier_form form, dw_alignment alignment,
+                       uint32_t id, uint32_t threads, bool predicate)
+{
+    dw_thread *self = dw_enter(site);
+    if (self == NULL) {
+        return 0;
+    }
+    check_operands(self, form, id, threads);
+    barrier_call call = {form, threads, predicate, 0};
+    dw_meet(self, &barrier_collective, id, DW_FULL_MASK, alignment == DW_ALIGNED, &call);
+    return call.result;
+}
+
+void dw_barriers_after_exit(dw_cta *cta)
+{
+    for (uint32_t id = 0; cta->isa != NULL && id < DW_CTA_BARRIERS; id++) {
+        cta_barrier *barrier = cta->isa->barriers[id];
+        if (barrier != NULL && barrier->arrived != 0) {
+            complete_if_due(cta, barrier);
+        }
+    }
+}

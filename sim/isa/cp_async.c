@@ -1,0 +1,174 @@
+/* Copies from global to shared memory. PTX ISA: cp.async, cp.async.commit_group,
+ * cp.async.wait_group, cp.async.mbarrier.arrive.
+ *
+ * A copy reads its source and writes its destination only when it lands. */
+#include <string.h>
+
+#include "engine/events.h"
+#include "isa/instruction.h"
+#include "isa/mbarrier_object.h"
+#include "isa/state.h"
+
+typedef struct dw_isa_thread {
+    dw_async_queue copies;
+    uint64_t issued;
+    uint64_t committed_groups;
+} copy_state;
+
+typedef struct copy_arrival {
+    dw_async operation;
+    dw_mbarrier_state *bar;
+    copy_state *copier;
+    uint64_t copies; /* how many the thread had issued */
+} copy_arrival;
+
+typedef struct copy {
+    dw_transfer transfer;
+    uint64_t serial;
+} copy;
+
+static copy_state *enter_copier(dw_thread *self, const char *instruction)
+{
+    dw_require_sm(self, 80, instruction);
+    if (self->isa == NULL) {
+        self->isa = dw_cluster_take(self->cluster, sizeof *self->isa);
+    }
+    return self->isa;
+}
+
+static const copy *oldest_copy(const copy_state *state)
+{
+    return (const copy *)state->copies.head;
+}
+
+static void land_copy(dw_async *operation)
+{
+    dw_transfer *transfer = (dw_transfer *)operation;
+    dw_cluster *cluster = transfer->to.cta->cluster;
+    DW_ANNOUNCE(cluster, transfer_landed, transfer);
+    memset(transfer->to.host, 0, transfer->to.bytes);
+    if (transfer->from.bytes > 0) {
+        memcpy(transfer->to.host, transfer->from.host, transfer->from.bytes);
+    }
+    dw_async_recycle(&cluster->isa->spare_copies, operation);
+}
+
+void dw_op_cp_async(const dw_site *site, dw_cache_level level, uint32_t bytes, dw_address to,
+                    const void *from, uint32_t source_bytes)
+{
+    (void)level;
+    dw_thread *self = dw_enter(site);
+    if (self == NULL) {
+        return;
+    }
+    copy_state *state = enter_copier(self, "cp.async");
+    if (source_bytes > bytes) {
+        dw_fail(self, DW_KIND_COPY_SIZE, "`cp.async` is to read %u bytes for a copy of %u",
+                source_bytes, bytes);
+    }
+    const dw_place destination =
+        dw_locate(self, to, (dw_demand){"a `cp.async` write", bytes, bytes, DW_SPACE_OWN_SHARED});
+    dw_require_unsealed(self, &destination, "a `cp.async` write");
+    /* Kernels pass any address along with a size of 0, for rows that are out of range. */
+    const dw_place source =
+        source_bytes == 0
+            ? (dw_place){0}
+            : dw_locate(self, dw_address_of_pointer(from),
+                        (dw_demand){"a `cp.async` read", source_bytes, bytes, DW_SPACE_GLOBAL});
+
+    copy *record = dw_async_obtain(self->cluster, &dw_cluster_state(self->cluster)->spare_copies,
+                                   sizeof *record);
+    *record = (copy){.transfer = {.operation = {.land = land_copy,
+                                                .issuer = dw_actor_of(self),
+                                                .name = "cp.async"},
+                                  .to = destination,
+                                  .from = source,
+                                  .group = state->committed_groups + 1},
+                     .serial = state->issued++};
+    DW_ANNOUNCE(self->cluster, transfer_issued, &record->transfer);
+    dw_async_issue(&state->copies, &record->transfer.operation);
+}
+
+void dw_op_cp_async_commit_group(const dw_site *site)
+{
+    dw_thread *self = dw_enter(site);
+    if (self != NULL) {
+        enter_copier(self, "cp.async.commit_group")->committed_groups++;
+    }
+}
+
+static void wait_for_groups(copy_state *state, uint32_t newest)
+{
+    while (oldest_copy(state) != NULL &&
+           oldest_copy(state)->transfer.group + newest <= state->committed_groups) {
+        dw_async_land_head(&state->copies);
+    }
+}
+
+void dw_op_cp_async_wait_group(const dw_site *site, uint32_t newest)
+{
+    dw_thread *self = dw_enter(site);
+    if (self != NULL) {
+        wait_for_groups(enter_copier(self, "cp.async.wait_group"), newest);
+    }
+}
+
+void dw_op_cp_async_wait_all(const dw_site *site)
+{
+    dw_thread *self = dw_enter(site);
+    if (self != NULL) {
+        copy_state *state = enter_copier(self, "cp.async.wait_all");
+        state->committed_groups++;
+        wait_for_groups(state, 0);
+    }
+}
+
+static void land_arrival(dw_async *operation)
+{
+    const copy_arrival *arrival = (const copy_arrival *)operation;
+    copy_state *copier = arrival->copier;
+    while (oldest_copy(copier) != NULL && oldest_copy(copier)->serial < arrival->copies) {
+        dw_async_land_head(&copier->copies);
+    }
+    dw_mbarrier_count_arrivals(operation->issuer, arrival->bar, 1);
+    dw_async_recycle(&arrival->bar->cta->cluster->isa->spare_arrivals, operation);
+}
+
+void dw_op_cp_async_mbarrier_arrive(const dw_site *site, bool noinc, dw_address bar)
+{
+    dw_thread *self = dw_enter(site);
+    if (self == NULL) {
+        return;
+    }
+    const char *name = "cp.async.mbarrier.arrive";
+    copy_state *copier = enter_copier(self, name);
+    dw_maybe_yield(self);
+    dw_mbarrier_state *state = dw_mbarrier_find(self, bar, false, "`cp.async.mbarrier.arrive`");
+    if (!noinc && state->pending == DW_MBARRIER_MAX) {
+        dw_fail(self, DW_KIND_MBARRIER_COUNT, "`%s` raises the pending count of %s above %u", name,
+                dw_mbarrier_name(state, self->cta).text, DW_MBARRIER_MAX);
+    }
+    state->pending += !noinc;
+    copy_arrival *arrival = dw_async_obtain(
+        self->cluster, &dw_cluster_state(self->cluster)->spare_arrivals, sizeof *arrival);
+    *arrival = (copy_arrival){{.land = land_arrival, .issuer = dw_actor_of(self), .name = name},
+                              state,
+                              copier,
+                              copier->issued};
+    dw_async_issue(&state->signals, &arrival->operation);
+}
+
+void dw_copies_after_exit(dw_cta *cta)
+{
+    if (cta->cluster->in_flight == 0) {
+        return;
+    }
+    for (dw_mbarrier_state *bar = dw_cta_state(cta)->mbarriers; bar != NULL; bar = bar->next) {
+        dw_async_drain(&bar->signals);
+    }
+    for (uint32_t tid = 0; tid < cta->cluster->run->cta_threads; tid++) {
+        if (cta->threads[tid].isa != NULL) {
+            dw_async_drain(&cta->threads[tid].isa->copies);
+        }
+    }
+}

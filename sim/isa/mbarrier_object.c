@@ -1,0 +1,212 @@
+/* PTX ISA: mbarrier, sections Contents to Arrive-on operation. */
+#include "isa/mbarrier_object.h"
+
+#include <string.h>
+
+#include "engine/events.h"
+#include "isa/instruction.h"
+#include "isa/state.h"
+
+/* Measured on an H100. Each count is stored negated. */
+enum {
+    PHASE_SHIFT = 63,
+    PENDING_SHIFT = 43,
+    TX_SHIFT = 21,
+    EXPECTED_SHIFT = 1,
+    TX_MASK = (1 << 21) - 1
+};
+
+uint64_t dw_mbarrier_bits(const dw_mbarrier_state *bar)
+{
+    return bar->phase << PHASE_SHIFT |
+           (uint64_t)(-bar->pending & DW_MBARRIER_MAX) << PENDING_SHIFT |
+           (uint64_t)((uint32_t)-bar->tx & TX_MASK) << TX_SHIFT |
+           (uint64_t)(-bar->expected & DW_MBARRIER_MAX) << EXPECTED_SHIFT;
+}
+
+uint32_t dw_mbarrier_pending_in(uint64_t bits)
+{
+    return -(uint32_t)(bits >> PENDING_SHIFT) & DW_MBARRIER_MAX;
+}
+
+dw_place dw_mbarrier_locate(dw_thread *self, dw_address address, bool may_be_remote,
+                            const char *what)
+{
+    const dw_place place =
+        dw_locate(self, address, (dw_demand){what, DW_SEAL_BYTES, DW_SEAL_BYTES, DW_SPACE_SHARED});
+    if (place.cta != self->cta && !may_be_remote) {
+        dw_fail(self, DW_KIND_MBARRIER_REMOTE, "%s needs a barrier of the caller's own CTA, not %s",
+                what, dw_name_place(&place, self->cta).text);
+    }
+    return place;
+}
+
+/* The seal is the state's first member. */
+static dw_mbarrier_state *state_at(const dw_place *place)
+{
+    dw_seal *const *seals = place->cta->seals;
+    return seals != NULL ? (dw_mbarrier_state *)seals[dw_shared_offset(place) / DW_SEAL_BYTES]
+                         : NULL;
+}
+
+dw_mbarrier_state *dw_mbarrier_live_at(const dw_thread *self, const dw_place *place,
+                                       const char *what)
+{
+    dw_mbarrier_state *bar = state_at(place);
+    if (bar != NULL && bar->seal.live) {
+        return bar;
+    }
+    dw_diagnosis *diagnosis =
+        dw_blame(dw_actor_of(self), DW_KIND_MBARRIER_UNINITIALIZED, "%s uses %s, which %s", what,
+                 dw_name_place(place, self->cta).text,
+                 bar == NULL ? "is not initialized" : "was invalidated");
+    if (bar != NULL) {
+        dw_note(diagnosis, bar->seal.where, "%s invalidated it here",
+                dw_name_thread(bar->seal.thread, self->cta).text);
+        dw_help(diagnosis, "invalidate it only after every thread has finished with it");
+    }
+    dw_cluster_abort(self->cluster);
+}
+
+dw_mbarrier_state *dw_mbarrier_find(dw_thread *self, dw_address address, bool may_be_remote,
+                                    const char *what)
+{
+    const dw_place place = dw_mbarrier_locate(self, address, may_be_remote, what);
+    return dw_mbarrier_live_at(self, &place, what);
+}
+
+static dw_mbarrier_state *create_state(const dw_place *place)
+{
+    dw_cta *cta = place->cta;
+    if (cta->seals == NULL) {
+        cta->seals = dw_cluster_take(
+            cta->cluster, (cta->cluster->run->shared_end / DW_SEAL_BYTES + 1) * sizeof(dw_seal *));
+    }
+    dw_mbarrier_state *bar = dw_cluster_take(cta->cluster, sizeof *bar);
+    bar->cta = cta;
+    bar->offset = dw_shared_offset(place);
+    bar->next = dw_cta_state(cta)->mbarriers;
+    cta->isa->mbarriers = bar;
+    cta->seals[bar->offset / DW_SEAL_BYTES] = &bar->seal;
+    return bar;
+}
+
+void dw_mbarrier_begin(const dw_thread *self, const dw_place *place, uint32_t count)
+{
+    dw_mbarrier_state *bar = state_at(place);
+    if (bar == NULL) {
+        bar = create_state(place);
+    } else if (bar->seal.live) {
+        dw_diagnosis *diagnosis =
+            dw_blame(dw_actor_of(self), DW_KIND_MBARRIER_REINIT,
+                     "%s is initialized while it is live", dw_mbarrier_name(bar, self->cta).text);
+        dw_mbarrier_show_history(diagnosis, bar, self->cta);
+        dw_cluster_abort(self->cluster);
+    }
+    DW_ANNOUNCE(self->cluster, access, self, place, DW_WRITE);
+    bar->seal = (dw_seal){true, self, self->where};
+    bar->earlier_phases += bar->phase + 2;
+    bar->phase = 0;
+    bar->expected = bar->pending = count;
+    bar->tx = 0;
+    bar->previous_phase_seen = true;
+    for (dw_signaller *each = bar->signallers; each != NULL; each = each->next) {
+        each->amount = 0;
+    }
+}
+
+void dw_mbarrier_end(const dw_thread *self, dw_mbarrier_state *bar)
+{
+    const dw_async *late = bar->signals.head;
+    if (late != NULL) {
+        dw_diagnosis *diagnosis = dw_blame(dw_actor_of(self), DW_KIND_ASYNC_RACE,
+                                           "%s is invalidated while a `%s` has yet to signal it",
+                                           dw_mbarrier_name(bar, self->cta).text, late->name);
+        dw_note(diagnosis, late->issuer.where, "%s issued it here",
+                dw_name_thread(late->issuer.thread, self->cta).text);
+        dw_cluster_abort(self->cluster);
+    }
+    const uint64_t bits = dw_mbarrier_bits(bar);
+    memcpy(bar->cta->window + bar->offset, &bits, sizeof bits);
+    bar->seal = (dw_seal){false, self, self->where};
+    dw_wake_list(&bar->waiters);
+}
+
+static void remember(dw_actor actor, dw_mbarrier_state *bar, dw_signal_kind kind, uint32_t amount)
+{
+    dw_signaller **link = &bar->signallers;
+    while (*link != NULL && ((*link)->where != actor.where || (*link)->kind != kind ||
+                             (*link)->cta != actor.thread->cta)) {
+        link = &(*link)->next;
+    }
+    if (*link == NULL) {
+        *link = dw_cluster_take(bar->cta->cluster, sizeof **link);
+    }
+    dw_signaller *signaller = *link;
+    if (signaller->amount == 0 || signaller->phase != bar->phase) {
+        *signaller = (dw_signaller){.next = signaller->next,
+                                    .kind = kind,
+                                    .where = actor.where,
+                                    .cta = actor.thread->cta,
+                                    .phase = bar->phase};
+    }
+    signaller->amount += amount;
+    dw_thread_set_add(&signaller->threads, actor.thread->tid);
+}
+
+static void complete_phase_if_due(dw_mbarrier_state *bar)
+{
+    if (bar->pending == 0 && bar->tx == 0) {
+        bar->phase++;
+        bar->pending = bar->expected;
+        bar->previous_phase_seen = false;
+        bar->signals.awaited = false;
+        dw_wake_list(&bar->waiters);
+    }
+}
+
+static _Noreturn void reject(dw_diagnosis *diagnosis, dw_actor actor, const dw_mbarrier_state *bar)
+{
+    dw_mbarrier_show_counts(diagnosis, bar);
+    dw_mbarrier_show_history(diagnosis, bar, actor.thread->cta);
+    dw_cluster_abort(bar->cta->cluster);
+}
+
+void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t count)
+{
+    const dw_cta *about = actor.thread->cta;
+    const unsigned long long phase = bar->phase;
+    if (count > bar->pending) {
+        reject(dw_blame(actor, DW_KIND_MBARRIER_COUNT,
+                        "%s gets %u arrival%s in phase %llu, with %u pending",
+                        dw_mbarrier_name(bar, about).text, count, count == 1 ? "" : "s", phase,
+                        bar->pending),
+               actor, bar);
+    }
+    if (!bar->previous_phase_seen) {
+        reject(dw_blame(
+                   actor, DW_KIND_MBARRIER_OVERRUN,
+                   "%s gets an arrival in phase %llu before any wait has seen phase %llu complete",
+                   dw_mbarrier_name(bar, about).text, phase, phase - 1),
+               actor, bar);
+    }
+    remember(actor, bar, DW_SIGNAL_ARRIVAL, count);
+    bar->pending -= count;
+    complete_phase_if_due(bar);
+}
+
+void dw_mbarrier_count_bytes(dw_actor actor, dw_mbarrier_state *bar, dw_signal_kind kind,
+                             uint32_t bytes)
+{
+    const int64_t tx = bar->tx + (kind == DW_SIGNAL_EXPECT ? (int64_t)bytes : -(int64_t)bytes);
+    if (tx > DW_MBARRIER_MAX || tx < -DW_MBARRIER_MAX) {
+        reject(dw_blame(actor, DW_KIND_MBARRIER_TX, "the tx-count of %s would be %lld",
+                        dw_mbarrier_name(bar, actor.thread->cta).text, (long long)tx),
+               actor, bar);
+    }
+    if (bytes > 0) {
+        remember(actor, bar, kind, bytes);
+        bar->tx = (int32_t)tx;
+        complete_phase_if_due(bar);
+    }
+}

@@ -1,0 +1,87 @@
+/* How an mbarrier shows in a report. */
+#include "isa/mbarrier_object.h"
+
+enum { MOST_SIGNALLERS_SHOWN = 8 };
+
+static unsigned long long total_in_phase(const dw_mbarrier_state *bar, dw_signal_kind kind)
+{
+    unsigned long long total = 0;
+    for (const dw_signaller *each = bar->signallers; each != NULL; each = each->next) {
+        total += each->kind == kind && each->phase == bar->phase ? each->amount : 0;
+    }
+    return total;
+}
+
+void dw_mbarrier_show_counts(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar)
+{
+    const unsigned long long arrivals = total_in_phase(bar, DW_SIGNAL_ARRIVAL);
+    dw_detail(diagnosis, "arrivals: %llu of %llu; bytes: %llu of %llu", arrivals,
+              arrivals + bar->pending, total_in_phase(bar, DW_SIGNAL_COMPLETE),
+              total_in_phase(bar, DW_SIGNAL_EXPECT));
+}
+
+static void show_signaller(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar,
+                           const dw_signaller *signaller, const dw_cta *about)
+{
+    const dw_subject who = dw_name_threads(&signaller->threads, about->cluster->run->cta_threads);
+    const unsigned long long amount = signaller->amount;
+    dw_phrase deed = dw_phrase_of(
+        "%s %llu bytes", signaller->kind == DW_SIGNAL_EXPECT ? "announced" : "delivered", amount);
+    if (signaller->kind == DW_SIGNAL_ARRIVAL) {
+        deed = dw_phrase_of("made %llu arrival%s", amount, amount == 1 ? "" : "s");
+    }
+    const dw_phrase when =
+        signaller->phase == bar->phase
+            ? (dw_phrase){""}
+            : dw_phrase_of(" in phase %llu, and none since", (unsigned long long)signaller->phase);
+    dw_note(diagnosis, signaller->where, "%s%s %s here%s", who.phrase.text,
+            dw_name_owner(signaller->cta, about).text, deed.text, when.text);
+}
+
+void dw_mbarrier_show_history(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar,
+                              const dw_cta *about)
+{
+    dw_note(diagnosis, bar->seal.where, "%s initialized it here",
+            dw_name_thread(bar->seal.thread, about).text);
+    uint32_t shown = 0;
+    for (const dw_signaller *each = bar->signallers; each != NULL; each = each->next) {
+        if (each->amount > 0 && shown++ < MOST_SIGNALLERS_SHOWN) {
+            show_signaller(diagnosis, bar, each, about);
+        }
+    }
+    if (shown > MOST_SIGNALLERS_SHOWN) {
+        dw_note(diagnosis, DW_NOWHERE, "%u more places or blocks have signalled it",
+                shown - MOST_SIGNALLERS_SHOWN);
+    }
+}
+
+static dw_phrase wait_problem(const dw_thread *waiter)
+{
+    const dw_mbarrier_state *bar = waiter->wait.object;
+    return dw_phrase_of("%s cannot complete phase %llu", dw_mbarrier_name(bar, waiter->cta).text,
+                        (unsigned long long)bar->phase);
+}
+
+static void advise(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar, uint64_t operand)
+{
+    if (bar->pending == 0) {
+        dw_help(diagnosis, "announce exactly the bytes that are delivered");
+    } else if (operand != DW_WAITS_BY_TOKEN && bar->pending == bar->expected && bar->tx == 0) {
+        dw_help(diagnosis,
+                "this wait is for parity %u; if it was meant to pass %s, it needs parity %u",
+                (uint32_t)operand, bar->phase == 0 ? "on a fresh barrier" : "after the last phase",
+                (uint32_t)operand ^ 1);
+    }
+}
+
+static void explain_wait(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading)
+{
+    const dw_mbarrier_state *bar = waiter->wait.object;
+    dw_mbarrier_show_counts(diagnosis, bar);
+    if (leading) {
+        dw_mbarrier_show_history(diagnosis, bar, waiter->cta);
+        advise(diagnosis, bar, waiter->wait.operand);
+    }
+}
+
+const dw_wait_kind dw_waits_for_mbarrier = {1, wait_problem, explain_wait};

@@ -1,0 +1,12 @@
+/* The checks before a load or store, for the API's accesses and for the hooks on plain C. */
+#ifndef DW_ISA_MEMORY_H
+#define DW_ISA_MEMORY_H
+
+#include "engine/address.h"
+
+/* On return the caller may make the access. `frame` is as for dw_watch_access. */
+dw_place dw_prepare_weak(dw_thread *self, dw_address address, size_t bytes, uint32_t alignment,
+                         dw_access_kind kind, const void *frame);
+dw_place dw_prepare_strong(dw_thread *self, dw_address address, size_t bytes, dw_access_kind kind);
+
+#endif

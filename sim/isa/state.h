@@ -1,0 +1,49 @@
+/* What the instruction families keep for each cluster and CTA, made on first use, and what each
+ * does when threads exit. */
+#ifndef DW_ISA_STATE_H
+#define DW_ISA_STATE_H
+
+#include "engine/cluster.h"
+
+enum { DW_CTA_BARRIERS = 16 };
+
+typedef struct dw_isa_cta {
+    struct dw_cta_barrier *barriers[DW_CTA_BARRIERS];
+    struct dw_mbarrier_state *mbarriers;
+    /* The cluster barrier, a bit for each warp. */
+    uint32_t cluster_arrived;  /* in the current phase */
+    uint32_t cluster_unwaited; /* arrived, and has not come to its wait */
+    dw_where cluster_arrival[DW_MAX_WARPS];
+} dw_isa_cta;
+
+typedef struct dw_isa_cluster {
+    dw_thread *cluster_waiters;
+    uint64_t cluster_phase;
+    /* Records of async operations that have landed. */
+    struct dw_async *spare_copies;
+    struct dw_async *spare_arrivals;
+    struct dw_async *spare_stores;
+} dw_isa_cluster;
+
+static inline dw_isa_cta *dw_cta_state(dw_cta *cta)
+{
+    if (cta->isa == NULL) {
+        cta->isa = dw_cluster_take(cta->cluster, sizeof *cta->isa);
+    }
+    return cta->isa;
+}
+
+static inline dw_isa_cluster *dw_cluster_state(dw_cluster *cluster)
+{
+    if (cluster->isa == NULL) {
+        cluster->isa = dw_cluster_take(cluster, sizeof *cluster->isa);
+    }
+    return cluster->isa;
+}
+
+void dw_barriers_after_exit(dw_cta *cta);
+void dw_cluster_barrier_after_exit(dw_cluster *cluster);
+void dw_remote_stores_after_exit(dw_cta *cta);
+void dw_copies_after_exit(dw_cta *cta);
+
+#endif

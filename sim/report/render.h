@@ -1,0 +1,25 @@
+/* Diagnoses as text. */
+#ifndef DW_REPORT_RENDER_H
+#define DW_REPORT_RENDER_H
+
+#include "engine/diagnosis.h"
+#include "report/symbols.h"
+
+typedef struct dw_report_context {
+    dw_symbols *symbols;
+    const dw_kernel *kernel; /* NULL for a mistake outside any launch */
+    const char *replay;      /* the command, or NULL */
+} dw_report_context;
+
+/* The strings behind a public dw_finding. */
+typedef struct dw_rendering {
+    dw_text file;
+    uint32_t line;
+    dw_text message;
+    dw_text text;
+} dw_rendering;
+
+dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *diagnosis);
+void dw_rendering_release(dw_rendering *rendering);
+
+#endif
