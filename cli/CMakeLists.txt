@@ -1,0 +1,5 @@
+add_executable(drywarp_cli child.c command.c main.c outcome.c run.c)
+add_executable(drywarp::cli ALIAS drywarp_cli)
+set_target_properties(drywarp_cli PROPERTIES OUTPUT_NAME drywarp)
+target_compile_definitions(drywarp_cli PRIVATE DRYWARP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(drywarp_cli PRIVATE drywarp_options)
