@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(reverse LANGUAGES C)
+
+if(DRYWARP_SOURCE)
+  add_subdirectory(${DRYWARP_SOURCE} drywarp)
+elseif(WITH_GPU)
+  enable_language(CUDA)
+  find_package(drywarp 0.1 REQUIRED COMPONENTS hw)
+else()
+  find_package(drywarp 0.1 REQUIRED)
+endif()
+
+add_executable(reverse)
+drywarp_target_kernels(reverse SOURCES reverse.c)
+add_custom_target(check COMMAND drywarp::cli run $<TARGET_FILE:reverse> VERBATIM)
+
+if(WITH_GPU)
+  add_executable(reverse_hw)
+  drywarp_target_kernels(reverse_hw BACKEND hw SOURCES reverse.c)
+endif()
