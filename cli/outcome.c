@@ -31,20 +31,15 @@ static uint64_t launch_count(const dw_journal_tally *tally)
     return launches;
 }
 
-static bool has_failed(const dw_journal_tally *tally)
-{
-    return tally->count[DW_RECORD_ERROR] > 0 || tally->count[DW_RECORD_FAILED] > 0;
-}
-
 /* The worst of the launches' verdicts. A run that was cut short is at best incomplete. */
 static dw_record overall_verdict(const child_end *end, const dw_journal_tally *tally)
 {
-    if (has_failed(tally))
+    if (tally->count[DW_RECORD_ERROR] > 0)
         return DW_RECORD_FAILED;
     if (end->signal != 0 || tally->count[DW_RECORD_GAVE_UP] > 0 ||
         tally->count[DW_RECORD_BAD_USAGE] > 0)
         return DW_RECORD_INCOMPLETE;
-    for (dw_record verdict = DW_RECORD_INCOMPLETE; verdict <= DW_RECORD_PROVED; verdict++)
+    for (dw_record verdict = DW_RECORD_FAILED; verdict <= DW_RECORD_PROVED; verdict++)
         if (tally->count[verdict] > 0)
             return verdict;
     return DW_RECORD_INCOMPLETE;
@@ -58,7 +53,7 @@ static bool ran_no_kernel(const child_end *end, const dw_journal_tally *tally)
 
 static int exit_status(const child_end *end, const dw_journal_tally *tally)
 {
-    if (has_failed(tally))
+    if (tally->count[DW_RECORD_ERROR] > 0)
         return EXIT_FINDING;
     if (tally->count[DW_RECORD_BAD_USAGE] > 0)
         return EXIT_USAGE;
