@@ -59,6 +59,25 @@ DW_HW_FUNCTION uint32_t barrier_logic(uint32_t id, uint32_t threads, uint32_t pr
 }
 
 template <dw_barrier_form Form, dw_alignment Alignment>
+DW_HW_FUNCTION uint32_t barrier_red(uint32_t id, uint32_t threads, uint32_t predicate)
+{
+    if constexpr (Form == DW_BARRIER_POPC) {
+        return barrier_popc<Alignment>(id, threads, predicate);
+    } else {
+        return barrier_logic<Form, Alignment>(id, threads, predicate);
+    }
+}
+
+/* When lanes of one warp meet in two copies of barrier.red.popc, ptxas 13.0 gives the result to
+ * the lanes of only one (seen on an H200). So all calls share one copy. */
+template <dw_barrier_form Form>
+static __device__ __noinline__ uint32_t barrier_red_unaligned(uint32_t id, uint32_t threads,
+                                                              uint32_t predicate)
+{
+    return barrier_red<Form, DW_UNALIGNED>(id, threads, predicate);
+}
+
+template <dw_barrier_form Form, dw_alignment Alignment>
 DW_HW_FUNCTION uint32_t op_barrier(uint32_t id, uint32_t threads, bool predicate)
 {
     if constexpr (Form == DW_BARRIER_SYNC) {
@@ -68,10 +87,10 @@ DW_HW_FUNCTION uint32_t op_barrier(uint32_t id, uint32_t threads, bool predicate
         asm volatile("barrier.arrive%0 %1, %2;" ::"C"(ptx<Alignment>), "r"(id), "r"(threads)
                      : "memory");
         return 0;
-    } else if constexpr (Form == DW_BARRIER_POPC) {
-        return barrier_popc<Alignment>(id, threads, predicate);
+    } else if constexpr (Alignment == DW_ALIGNED) {
+        return barrier_red<Form, DW_ALIGNED>(id, threads, predicate);
     } else {
-        return barrier_logic<Form, Alignment>(id, threads, predicate);
+        return barrier_red_unaligned<Form>(id, threads, predicate);
     }
 }
 

@@ -22,3 +22,8 @@ add_target_test(mbarrier 75 80 "mbarrier" "dw_mbarrier_init(bar,1)")
 add_target_test(e4m3 86 89 "e4m3" "dw_nanosleep(dw_cvt_e4m3x2_f16x2(*args))")
 add_target_test(elect 89 90 "elect" "dw_elect_sync(DW_FULL_MASK)")
 add_target_test(remote_arrive 80 90 "::cluster" "dw_mbarrier_arrive_remote(bar)")
+
+add_executable(hw_without_gpu)
+drywarp_target_kernels(hw_without_gpu BACKEND hw SOURCES without_gpu.c)
+add_test(NAME hw.without_gpu COMMAND hw_without_gpu)
+set_tests_properties(hw.without_gpu PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1 LABELS hw-compile)
