@@ -8,3 +8,47 @@ foreach(source IN LISTS sources)
     list(APPEND support_sources ${source})
   endif()
 endforeach()
+
+set(examples ${PROJECT_SOURCE_DIR}/examples)
+list(APPEND support_sources
+  ${examples}/gemm/inputs.c ${examples}/cluster_exchange/inputs.c)
+list(APPEND case_sources ${examples}/gemm/kernel.c ${examples}/cluster_exchange/kernel.c)
+
+include_directories(. ${PROJECT_SOURCE_DIR}/include ${examples})
+
+# These hold no kernel, so they serve both back ends.
+add_library(difftest_support OBJECT ${support_sources})
+target_compile_options(difftest_support PRIVATE -ffp-contract=off)
+target_link_libraries(difftest_support PUBLIC m)
+add_library(difftest_runner OBJECT runner/common.c runner/context.c runner/launch.c
+  runner/printing.c runner/recording_read.c runner/recording_write.c runner/registry.c)
+add_library(difftest_main OBJECT runner/main.c)
+add_library(difftest_gpu_main OBJECT gpu/main.c)
+
+set(gpu_program "")
+if(DRYWARP_HW)
+  include(gpu/Program.cmake)
+  set(gpu_program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/difftest_hw)
+endif()
+
+add_library(difftest_stages OBJECT runner/compare.c runner/stages.c)
+target_compile_definitions(difftest_stages PRIVATE
+  DIFFTEST_RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/recordings" DIFFTEST_GPU_PROGRAM="${gpu_program}")
+
+add_executable(difftest)
+target_link_libraries(difftest PRIVATE difftest_main difftest_runner difftest_stages difftest_support)
+drywarp_target_kernels(difftest SOURCES ${case_sources})
+if(DRYWARP_HW)
+  add_dependencies(difftest difftest_hw)
+endif()
+
+# ctest asks the program for its cases, and replays each as a test of its own.
+file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/replays.cmake CONTENT
+  "set(difftest \"$<TARGET_FILE:difftest>\")\ninclude(\"${CMAKE_CURRENT_SOURCE_DIR}/AddReplays.cmake\")\n")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/replays.cmake)
+
+add_test(NAME difftest.live COMMAND difftest live)
+set_tests_properties(difftest.live PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+
+add_subdirectory(coverage)
+add_subdirectory(selftest)

@@ -35,11 +35,17 @@ typedef struct case_context case_context;
  * a second in all. */
 #define CASE_BULK(name, batches, replayed) CASE_DEFINE(name, batches, replayed)
 
+#define CASE_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
 /* The next random word. The sequence is the same on both back ends. */
 DW_EXTERN uint32_t case_random(case_context *test);
 
 /* Zeroed host memory that lives until the body returns; never NULL. */
 DW_EXTERN uint32_t *case_words(case_context *test, size_t count);
+
+/* A formatted label of up to 199 characters, which lives as long. */
+DW_EXTERN const char *case_text(case_context *test, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* What an output word holds if no thread wrote it. */
 #define CASE_UNWRITTEN 0xCDCDCDCDU
@@ -74,6 +80,12 @@ DW_EXTERN case_launch case_shape(const dw_kernel *kernel, uint32_t ctas, uint32_
  * case, unless it explains a launch that may fail and did. */
 DW_EXTERN void case_run(case_context *test, const char *label, const case_launch *launch);
 
+/* The same, and reports the lines that the kernel prints too, sorted. */
+DW_EXTERN void case_run_printing(case_context *test, const char *label, const case_launch *launch);
+
+/* Reports one word, such as a status. */
+DW_EXTERN void case_report_word(case_context *test, const char *label, uint32_t word);
+
 /* For cases that launch by other means. */
 typedef struct case_table {
     const char *label;
@@ -91,8 +103,10 @@ DW_EXTERN void case_report(case_context *test, const case_table *table);
 /* A one-dimensional launch's defaults, with the schedule seed of this run. */
 DW_EXTERN dw_launch_config case_config(const case_context *test, uint32_t ctas, uint32_t threads);
 
-/* Fails the case unless `status` is DW_OK and the last launch made no finding. */
+/* For after a launch: fails the case unless `status` is DW_OK and there is no finding. */
 DW_EXTERN void case_require_ok(case_context *test, const char *what, dw_status status);
+
+DW_EXTERN void case_fail(case_context *test, const char *what, const char *why);
 
 /* The calling thread's row: CTAs in order, x running fastest, and threads likewise. */
 DW_DEVICE size_t case_row(void)
@@ -112,6 +126,24 @@ DW_DEVICE const uint32_t *case_in(const case_args *args)
 DW_DEVICE uint32_t *case_out(const case_args *args)
 {
     return args->out + case_row() * args->output_words;
+}
+
+/* Appends a word, or the two words of a wider value, to a row of outputs. */
+DW_DEVICE void case_put(uint32_t **out, uint32_t word)
+{
+    *(*out)++ = word;
+}
+
+DW_DEVICE void case_put64(uint32_t **out, uint64_t value)
+{
+    case_put(out, (uint32_t)(value >> 32));
+    case_put(out, (uint32_t)value);
+}
+
+/* The value whose high and low words are at `in`. */
+DW_DEVICE uint64_t case_get64(const uint32_t *in)
+{
+    return (uint64_t)in[0] << 32 | in[1];
 }
 
 /* The rest of this file is not for direct use. */

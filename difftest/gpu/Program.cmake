@@ -1,0 +1,19 @@
+# difftest_hw: the cases, built for the GPU. Their kernels ask dw_target_sm() before they use a
+# newer primitive, so this build also shows that each target compiles every primitive that it has.
+find_package(CUDAToolkit REQUIRED)
+
+# The examples' kernels do not ask. On an older target, their cases are left out.
+set(gpu_sources ${case_sources})
+foreach(target IN LISTS CMAKE_CUDA_ARCHITECTURES)
+  if(NOT target MATCHES "^([0-9]+)" OR CMAKE_MATCH_1 LESS 90)
+    list(FILTER gpu_sources EXCLUDE REGEX "/(kernel|examples)\\.c$")
+  endif()
+endforeach()
+
+add_executable(difftest_hw gpu/identify.c)
+string(JOIN "," targets ${CMAKE_CUDA_ARCHITECTURES})
+set_source_files_properties(gpu/identify.c PROPERTIES COMPILE_DEFINITIONS
+  "DIFFTEST_NVCC=\"${CMAKE_CUDA_COMPILER_VERSION}\";DIFFTEST_TARGET=\"${targets}\"")
+target_link_libraries(difftest_hw PRIVATE
+  difftest_gpu_main difftest_runner difftest_support CUDA::cudart_static ${CMAKE_DL_LIBS})
+drywarp_target_kernels(difftest_hw BACKEND hw SOURCES ${gpu_sources})
