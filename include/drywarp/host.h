@@ -44,6 +44,14 @@ typedef struct dw_launch_config {
     uint32_t spin_seconds; /* CPU time that a thread may compute without one step */
     uint32_t no_check;     /* nonzero: skip the checks that execution does not need */
     uint32_t strict;       /* nonzero: also report idioms that depart from the letter of the ISA */
+
+    /* The search for a failing schedule. */
+    uint64_t schedules;  /* try this many, even if the first proves the launch; else as needed */
+    uint64_t exhaustive; /* the most schedules that an attempt to try them all may run */
+    uint32_t shard;      /* this launch does part `shard`, from 1, of a search in `shards` parts */
+    uint32_t shards;
+    const char *replay;     /* a replay file, whose schedule is run instead of a search */
+    const char *replay_dir; /* where to write replay files; the current directory */
 } dw_launch_config;
 
 /* A one-dimensional launch with all defaults. */

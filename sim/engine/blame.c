@@ -69,6 +69,7 @@ dw_diagnosis *dw_blame_once(dw_actor actor, dw_where other, dw_kind kind, const 
     va_end(arguments);
     if (diagnosis != NULL) {
         diagnosis->other = other;
+        diagnosis->suppressible = true;
     }
     return diagnosis;
 }

@@ -133,7 +133,8 @@ dw_status dw_diagnoses_status(const dw_diagnoses *list)
     dw_status status = list->incomplete ? DW_ERROR_OUT_OF_MEMORY : DW_OK;
     for (const dw_diagnosis *each = list->first; each != NULL; each = each->next) {
         const dw_status own = dw_kinds[each->kind].status;
-        if (each->severity == DW_SEVERITY_ERROR && (status == DW_OK || own == DW_ERROR_KERNEL)) {
+        if (each->severity == DW_SEVERITY_ERROR && !each->suppressed &&
+            (status == DW_OK || own == DW_ERROR_KERNEL)) {
             status = own;
         }
     }

@@ -57,6 +57,8 @@ typedef struct dw_diagnosis {
     dw_where where;
     dw_where other; /* with `kind` and `where`, what makes two findings the same */
     uint64_t occurrences;
+    bool suppressible; /* the launch went on after it */
+    bool suppressed;
     dw_text headline;
     dw_remark *remarks;
 } dw_diagnosis;

@@ -8,6 +8,12 @@
 /* clang-format off */
 #define DW_KINDS(X) \
     X(DEADLOCK, "deadlock", KERNEL, NULL) \
+    X(RACE, "race", KERNEL, NULL) \
+    X(NARROW_SCOPE, "narrow-scope", KERNEL, "give the arrival and the wait DW_SCOPE_CLUSTER") \
+    X(UNINITIALIZED_READ, "uninitialized-read", KERNEL, "shared memory starts with whatever the last CTA left in it") \
+    X(MBARRIER_LAPPED, "mbarrier-lapped", KERNEL, "let the next phase complete only after every waiter has passed this wait") \
+    X(MBARRIER_PHASE, "mbarrier-phase", KERNEL, NULL) \
+    X(BARRIER_RACE, "barrier-race", KERNEL, "give each set of warps a barrier id of its own, with a count that covers them all") \
     X(MBARRIER_UNINITIALIZED, "mbarrier-uninitialized", KERNEL, "initialize the mbarrier, then pass a CTA or cluster barrier before other threads use it") \
     X(MBARRIER_REINIT, "mbarrier-reinit", KERNEL, "let one thread initialize it, and invalidate it before initializing it again") \
     X(MBARRIER_ACCESS, "mbarrier-access", KERNEL, "invalidate an mbarrier before using its bytes for anything else") \

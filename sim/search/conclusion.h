@@ -1,0 +1,19 @@
+/* What the schedules of one launch showed. */
+#ifndef DW_SEARCH_CONCLUSION_H
+#define DW_SEARCH_CONCLUSION_H
+
+#include <drywarp/findings.h>
+
+#include "engine/text.h"
+
+typedef struct dw_conclusion {
+    /* If no finding is an error. A suppressed error still makes the launch incomplete. */
+    dw_verdict verdict;
+    const char *unchecked; /* a literal: for an incomplete verdict, what; otherwise "" */
+    uint64_t schedules;    /* that were run, the first included */
+    bool exhaustive;       /* they stand for all there are */
+    bool assumes_leader;   /* the kernel elects, and only the lowest lane was tried */
+    dw_text replay_file;   /* the path of a failing schedule other than the first, or empty */
+} dw_conclusion;
+
+#endif
