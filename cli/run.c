@@ -17,15 +17,15 @@
 
 #define INVOCATION "drywarp run"
 
-enum { MESSAGE_SIZE = 256 };
-
 static void print_option(const dw_option *option)
 {
     static const char *const operands[] = {
-        [DW_OPTION_NUMBER] = "N", [DW_OPTION_SWITCH] = "", [DW_OPTION_ARCH] = "sm_XX"};
+        [DW_OPTION_NUMBER] = "N",  [DW_OPTION_SWITCH] = "",   [DW_OPTION_ARCH] = "sm_XX",
+        [DW_OPTION_SHARD] = "I/N", [DW_OPTION_FILE] = "FILE", [DW_OPTION_DIRECTORY] = "DIR",
+        [DW_OPTION_RULES] = "RULE"};
     char usage[32];
     snprintf(usage, sizeof usage, "--%s %s", option->flag, operands[option->kind]);
-    printf("  %-18s%s", usage, option->help);
+    printf("  %-21s%s", usage, option->help);
     if (option->preset != 0) {
         char preset[DW_OPTION_TEXT_SIZE];
         dw_option_format(option, option->preset, preset);
@@ -92,8 +92,8 @@ static int export_option(char ***words)
         return usage_error(INVOCATION, "%s needs a value", word);
 
     uint64_t value = 0;
-    if (!dw_option_parse(option, text, &value)) {
-        char message[MESSAGE_SIZE];
+    if (!dw_option_is_text(option) && !dw_option_parse(option, text, &value)) {
+        char message[DW_OPTIONS_ERROR_SIZE];
         dw_option_explain(option, "--", option->flag, text, message, sizeof message);
         return usage_error(INVOCATION, "%s", message);
     }
@@ -102,6 +102,25 @@ static int export_option(char ***words)
         return EXIT_GAVE_UP;
     }
     return EXIT_SUCCESS;
+}
+
+/* Programs change directory. */
+static bool make_paths_absolute(void)
+{
+    for (const dw_option *option = dw_options; option < dw_options + dw_option_count; option++) {
+        const char *path = dw_option_from_environment(option);
+        if ((option->kind != DW_OPTION_FILE && option->kind != DW_OPTION_DIRECTORY) || !path ||
+            *path == '/')
+            continue;
+        char here[PATH_MAX];
+        char absolute[2 * PATH_MAX];
+        if (!getcwd(here, sizeof here))
+            return false;
+        snprintf(absolute, sizeof absolute, "%s/%s", here, path);
+        if (setenv(option->variable, absolute, 1) != 0)
+            return false;
+    }
+    return true;
 }
 
 /* The path is absolute, since the program may change directory. */
@@ -157,9 +176,13 @@ static int run_main(char **words)
 
     /* Refuse a bad variable now, not when the program reaches its first launch. */
     dw_launch_config config = {0};
-    char message[MESSAGE_SIZE];
+    char message[DW_OPTIONS_ERROR_SIZE];
     if (!dw_options_resolve(&config, message, sizeof message))
         return usage_error(INVOCATION, "%s", message);
+    if (!make_paths_absolute()) {
+        perror("drywarp: cannot make a path absolute");
+        return EXIT_GAVE_UP;
+    }
     return run_program(words);
 }
 

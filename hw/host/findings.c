@@ -21,6 +21,11 @@ const char *dw_last_unchecked(void)
     return last_launch_failed ? "" : "everything: the GPU back end makes no checks";
 }
 
+uint64_t dw_last_schedule_count(void)
+{
+    return 0;
+}
+
 size_t dw_finding_count(void)
 {
     return 0;

@@ -30,6 +30,9 @@ DW_API dw_verdict dw_last_verdict(void);
 /* What went unchecked, if the verdict is incomplete; otherwise "". */
 DW_API const char *dw_last_unchecked(void);
 
+/* How many schedules the launch ran, the first included. 0 if it was refused, and on a GPU. */
+DW_API uint64_t dw_last_schedule_count(void);
+
 DW_API size_t dw_finding_count(void);
 
 /* NULL if `index` is not below the count. */

@@ -52,6 +52,10 @@ typedef struct dw_launch_config {
     uint32_t shards;
     const char *replay;     /* a replay file, whose schedule is run instead of a search */
     const char *replay_dir; /* where to write replay files; the current directory */
+
+    /* Findings to leave out; docs/reports.md gives the rules' form. */
+    const char *suppress;     /* rules, separated by commas */
+    const char *suppressions; /* a file of rules */
 } dw_launch_config;
 
 /* A one-dimensional launch with all defaults. */

@@ -92,7 +92,7 @@ static dw_status launch(const request *wanted, dw_where where)
     dw_diagnoses diagnoses = {0};
     dw_run run = {.kernel = wanted->kernel};
     dw_phrase problem;
-    char error[2 * sizeof problem];
+    char error[DW_OPTIONS_ERROR_SIZE];
     const bool well_formed = is_well_formed(wanted, &problem);
     if (well_formed) {
         memcpy(&run.config, wanted->config,
@@ -100,11 +100,11 @@ static dw_status launch(const request *wanted, dw_where where)
     }
     if (!dw_options_resolve(&run.config, error, sizeof error)) {
         dw_diagnose(&diagnoses, DW_KIND_INVALID_ARGUMENT, where, "%s", error);
-        return dw_outcome_publish(&diagnoses, NULL, NULL, "");
+        return dw_outcome_publish(&diagnoses, NULL, NULL, NULL);
     }
     if (!well_formed) {
         dw_diagnose(&diagnoses, DW_KIND_INVALID_ARGUMENT, where, "%s", problem.text);
-        return dw_outcome_publish(&diagnoses, NULL, &run.config, "");
+        return dw_outcome_publish(&diagnoses, NULL, &run.config, NULL);
     }
     run.target = dw_target_of(run.config.arch);
     if (wanted->args_bytes > MOST_ARGS_BYTES) {
@@ -119,8 +119,8 @@ static dw_status launch(const request *wanted, dw_where where)
         execute(&run, wanted->args, where, &diagnoses);
     }
     /* Findings point at the sites in the view. */
-    const dw_status status =
-        dw_outcome_publish(&diagnoses, run.kernel, &run.config, unchecked_by(&run));
+    const dw_conclusion conclusion = {.unchecked = unchecked_by(&run), .schedules = 1};
+    const dw_status status = dw_outcome_publish(&diagnoses, run.kernel, &run.config, &conclusion);
     dw_heap_view_destroy(&run.heap);
     return status;
 }

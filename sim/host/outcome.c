@@ -6,6 +6,7 @@
 
 #include "options/journal.h"
 #include "options/options.h"
+#include "options/rules.h"
 #include "report/render.h"
 
 typedef struct stored_finding {
@@ -19,6 +20,7 @@ typedef struct outcome {
     size_t count;
     dw_verdict verdict;
     const char *unchecked;
+    uint64_t schedules;
 } outcome;
 
 static _Thread_local outcome last = {.unchecked = "no kernel has run"};
@@ -80,6 +82,9 @@ static void report(const dw_diagnoses *diagnoses, const dw_kernel *kernel,
     char *replay = config != NULL ? dw_replay_command(config) : NULL;
     const dw_report_context context = {kernel != NULL ? dw_symbols_open() : NULL, kernel, replay};
     for (const dw_diagnosis *each = diagnoses->first; each != NULL; each = each->next) {
+        if (each->suppressed) {
+            continue;
+        }
         const dw_rendering strings = dw_render(&context, each);
         (void)fputs(dw_text_string(&strings.text), stderr);
         if (means_giving_up(dw_kinds[each->kind].status)) {
@@ -120,17 +125,74 @@ dw_status dw_publish_host_findings(dw_diagnoses *list)
     return publish(list, NULL, &config);
 }
 
-dw_status dw_outcome_publish(dw_diagnoses *diagnoses, const dw_kernel *kernel,
-                             const dw_launch_config *config, const char *unchecked)
+void dw_outcome_suppress(dw_diagnoses *diagnoses, const dw_kernel *kernel,
+                         const dw_launch_config *config)
 {
-    const dw_status status = publish(diagnoses, kernel, config);
-    const bool failed = status != DW_OK && !means_giving_up(status);
-    last.verdict = failed ? DW_VERDICT_FAILED : DW_VERDICT_INCOMPLETE;
-    last.unchecked = failed            ? ""
-                     : status == DW_OK ? unchecked
-                                       : "the rest of a launch that could not be finished";
+    dw_rules rules;
+    char error[1];
+    if ((config->suppress == NULL && config->suppressions == NULL) ||
+        !dw_rules_load(&rules, config, error, sizeof error)) {
+        return;
+    }
+    const dw_report_context context = {dw_symbols_open(), kernel, NULL};
+    for (dw_diagnosis *each = diagnoses->first; each != NULL; each = each->next) {
+        const dw_site one = dw_resolve(&context, each->where);
+        const dw_site other = each->other != DW_NOWHERE ? dw_resolve(&context, each->other) : one;
+        each->suppressed =
+            each->suppressible && (dw_rules_match(&rules, each->kind, one.file, one.line) ||
+                                   dw_rules_match(&rules, each->kind, other.file, other.line));
+    }
+    dw_symbols_close(context.symbols);
+    dw_rules_release(&rules);
+}
+
+static bool hides_an_error(const dw_diagnoses *diagnoses)
+{
+    const dw_diagnosis *each = diagnoses->first;
+    while (each != NULL && !(each->suppressed && each->severity == DW_SEVERITY_ERROR)) {
+        each = each->next;
+    }
+    return each != NULL;
+}
+
+static void judge(const dw_diagnoses *diagnoses, const dw_conclusion *conclusion)
+{
+    const dw_status status = dw_diagnoses_status(diagnoses);
+    last.schedules = conclusion != NULL ? conclusion->schedules : 0;
+    last.verdict = DW_VERDICT_INCOMPLETE;
+    if (status != DW_OK && !means_giving_up(status)) {
+        last.verdict = DW_VERDICT_FAILED;
+        last.unchecked = "";
+    } else if (status != DW_OK || conclusion == NULL) {
+        last.unchecked = "the rest of a launch that could not be finished";
+    } else if (hides_an_error(diagnoses)) {
+        last.unchecked = "what a suppressed error leads to";
+    } else {
+        last.verdict = conclusion->verdict;
+        last.unchecked = conclusion->unchecked != NULL ? conclusion->unchecked : "";
+    }
+}
+
+dw_status dw_outcome_publish(dw_diagnoses *diagnoses, const dw_kernel *kernel,
+                             const dw_launch_config *config, const dw_conclusion *conclusion)
+{
+    dw_launch_config replayed;
+    if (config != NULL) {
+        dw_outcome_suppress(diagnoses, kernel, config);
+        replayed = *config;
+        if (conclusion != NULL && conclusion->replay_file.length > 0) {
+            replayed.replay = dw_text_string(&conclusion->replay_file);
+        }
+    }
+    judge(diagnoses, conclusion);
+    const dw_status status = publish(diagnoses, kernel, config != NULL ? &replayed : NULL);
     dw_journal_launch(last.verdict, last.unchecked);
     return status;
+}
+
+uint64_t dw_last_schedule_count(void)
+{
+    return last.schedules;
 }
 
 dw_verdict dw_last_verdict(void)

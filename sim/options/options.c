@@ -1,5 +1,6 @@
 #include "options/options.h"
 
+#include "options/rules.h"
 #include "options/table.h"
 
 #include <sched.h>
@@ -21,6 +22,12 @@ static uint64_t default_value(const dw_option *option)
         return option->preset;
     const uint64_t cores = available_cores();
     return cores < option->high ? cores : option->high;
+}
+
+static void resolve_text(const dw_option *option, dw_launch_config *config)
+{
+    const char *override = dw_option_from_environment(option);
+    dw_option_set_text(option, config, override ? override : dw_option_get_text(option, config));
 }
 
 /* A bad field is an error even where the environment overrides it. */
@@ -49,9 +56,16 @@ static bool resolve(const dw_option *option, dw_launch_config *config, char *err
 bool dw_options_resolve(dw_launch_config *config, char *error, size_t error_size)
 {
     dw_launch_config resolved = *config;
-    for (size_t i = 0; i < dw_option_count; i++)
-        if (!resolve(&dw_options[i], &resolved, error, error_size))
+    for (size_t i = 0; i < dw_option_count; i++) {
+        if (dw_option_is_text(&dw_options[i]))
+            resolve_text(&dw_options[i], &resolved);
+        else if (!resolve(&dw_options[i], &resolved, error, error_size))
             return false;
+    }
+    dw_rules rules;
+    if (!dw_rules_load(&rules, &resolved, error, error_size))
+        return false;
+    dw_rules_release(&rules);
     *config = resolved;
     return true;
 }

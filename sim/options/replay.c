@@ -26,23 +26,31 @@ static void write_shell_word(FILE *out, const char *word)
 }
 
 /* A default that came from the environment is kept too: it may have overridden the program. */
-static bool is_replayed(const dw_option *option, uint64_t value)
+static bool is_changed(const dw_option *option, const dw_launch_config *config)
 {
-    if (option->replay != DW_REPLAY_IF_CHANGED)
-        return option->replay == DW_REPLAY_ALWAYS;
-    return value != option->preset || dw_option_from_environment(option);
+    if (dw_option_is_text(option))
+        return dw_option_get_text(option, config) != NULL;
+    return dw_option_get(option, config) != option->preset || dw_option_from_environment(option);
 }
 
-static void write_option(FILE *out, const dw_option *option, uint64_t value)
+static bool is_replayed(const dw_option *option, const dw_launch_config *config)
 {
-    fprintf(out, " --%s", option->flag);
-    if (option->kind != DW_OPTION_SWITCH) {
-        char text[DW_OPTION_TEXT_SIZE];
-        dw_option_format(option, value, text);
-        write_shell_word(out, text);
-    } else if (value == 0) {
-        fputs("=0", out);
+    switch (option->replay) {
+    case DW_REPLAY_IF_CHANGED: return is_changed(option, config);
+    case DW_REPLAY_IF_SEARCHING: return !config->replay && is_changed(option, config);
+    case DW_REPLAY_ALWAYS: return true;
+    default: return false;
     }
+}
+
+static void write_option(FILE *out, const dw_option *option, const dw_launch_config *config)
+{
+    char room[DW_OPTION_TEXT_SIZE];
+    fprintf(out, " --%s", option->flag);
+    if (option->kind != DW_OPTION_SWITCH)
+        write_shell_word(out, dw_option_spell(option, config, room));
+    else if (dw_option_get(option, config) == 0)
+        fputs("=0", out);
 }
 
 static void write_command_line(FILE *out)
@@ -71,11 +79,9 @@ char *dw_replay_command(const dw_launch_config *resolved)
     if (!out)
         return NULL;
     fputs("drywarp run", out);
-    for (size_t i = 0; i < dw_option_count; i++) {
-        const uint64_t value = dw_option_get(&dw_options[i], resolved);
-        if (is_replayed(&dw_options[i], value))
-            write_option(out, &dw_options[i], value);
-    }
+    for (size_t i = 0; i < dw_option_count; i++)
+        if (is_replayed(&dw_options[i], resolved))
+            write_option(out, &dw_options[i], resolved);
     write_command_line(out);
     const bool failed = ferror(out);
     if (fclose(out) != 0 || failed) {

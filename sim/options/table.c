@@ -2,8 +2,8 @@
 
 #include "options/arch.h"
 #include "options/options.h"
+#include "options/words.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,6 +41,28 @@ const dw_option dw_options[] = {
     {.flag = "spin-seconds", .variable = "DRYWARP_SPIN_SECONDS", .field = FIELD(spin_seconds),
      .preset = 10, .low = 1, .high = UINT32_MAX,
      .help = "CPU time that a thread may compute without one step"},
+    {.flag = "schedules", .variable = "DRYWARP_SCHEDULES", .field = FIELD(schedules),
+     .low = 1, .high = UINT32_MAX, .replay = DW_REPLAY_IF_SEARCHING,
+     .help = "try this many schedules of each launch (default: as needed)"},
+    {.flag = "exhaustive", .variable = "DRYWARP_EXHAUSTIVE", .field = FIELD(exhaustive),
+     .preset = 500, .low = 1, .high = UINT32_MAX, .replay = DW_REPLAY_IF_SEARCHING,
+     .help = "the most runs to spend on trying all schedules"},
+    {.flag = "shard", .variable = "DRYWARP_SHARD", .field = FIELD(shard),
+     .kind = DW_OPTION_SHARD, .preset = DW_SHARD(1, 1), .high = DW_MOST_SHARDS,
+     .replay = DW_REPLAY_IF_SEARCHING,
+     .help = "do part I of a search in N parts"},
+    {.flag = "replay", .variable = "DRYWARP_REPLAY", .field = FIELD(replay),
+     .kind = DW_OPTION_FILE,
+     .help = "run the schedule in this file instead of searching"},
+    {.flag = "replay-dir", .variable = "DRYWARP_REPLAY_DIR", .field = FIELD(replay_dir),
+     .kind = DW_OPTION_DIRECTORY, .replay = DW_REPLAY_NEVER,
+     .help = "where to write replay files (default: the current directory)"},
+    {.flag = "suppress", .variable = "DRYWARP_SUPPRESS", .field = FIELD(suppress),
+     .kind = DW_OPTION_RULES,
+     .help = "leave out findings: KIND, FILE:LINE or KIND:FILE:LINE; may be repeated"},
+    {.flag = "suppressions", .variable = "DRYWARP_SUPPRESSIONS", .field = FIELD(suppressions),
+     .kind = DW_OPTION_FILE,
+     .help = "read such rules from a file, one on each line"},
 };
 /* clang-format on */
 
@@ -48,8 +70,23 @@ const size_t dw_option_count = sizeof dw_options / sizeof dw_options[0];
 
 _Static_assert(sizeof(dw_arch) == sizeof(uint32_t), "a field is 32 or 64 bits wide");
 
+const char *dw_option_get_text(const dw_option *option, const dw_launch_config *config)
+{
+    const void *field = (const char *)config + option->field.offset;
+    const char *text = *(const char *const *)field;
+    return text && *text ? text : NULL;
+}
+
+void dw_option_set_text(const dw_option *option, dw_launch_config *config, const char *text)
+{
+    void *field = (char *)config + option->field.offset;
+    *(const char **)field = text;
+}
+
 uint64_t dw_option_get(const dw_option *option, const dw_launch_config *config)
 {
+    if (option->kind == DW_OPTION_SHARD)
+        return DW_SHARD(config->shard, config->shards);
     const void *field = (const char *)config + option->field.offset;
     if (option->field.size == sizeof(uint64_t))
         return *(const uint64_t *)field;
@@ -63,6 +100,8 @@ void dw_option_set(const dw_option *option, dw_launch_config *config, uint64_t v
         *(uint64_t *)field = value;
     else
         *(uint32_t *)field = (uint32_t)value;
+    if (option->kind == DW_OPTION_SHARD)
+        config->shards = (uint32_t)(value >> 32);
 }
 
 const char *dw_option_from_environment(const dw_option *option)
@@ -77,24 +116,31 @@ bool dw_option_allows(const dw_option *option, uint64_t value)
     case DW_OPTION_NUMBER: return value == 0 || (value >= option->low && value <= option->high);
     case DW_OPTION_SWITCH: return value <= 1;
     case DW_OPTION_ARCH: return value == 0 || dw_arch_exists(value);
+    case DW_OPTION_SHARD:
+        return value == 0 || ((uint32_t)value >= 1 && (uint32_t)value <= value >> 32 &&
+                              value >> 32 <= option->high);
+    default: return false;
     }
-    return false;
 }
 
-/* strtoull alone would take signs and spaces, and turn -1 into a huge number. */
-static bool parse_decimal(const char *text, uint64_t *value)
+static bool parse_shard(const char *text, uint64_t *value)
 {
-    if (*text == '\0' || text[strspn(text, "0123456789")] != '\0')
+    const char *slash = strchr(text, '/');
+    uint64_t part = 0;
+    uint64_t parts = 0;
+    if (!slash || !dw_parse_decimal(text, (size_t)(slash - text), &part) ||
+        !dw_parse_decimal(slash + 1, strlen(slash + 1), &parts))
         return false;
-    errno = 0;
-    *value = strtoull(text, NULL, 10);
-    return errno == 0;
+    *value = DW_SHARD(part, parts);
+    return part > 0 && part <= UINT32_MAX && parts <= UINT32_MAX;
 }
 
 bool dw_option_parse(const dw_option *option, const char *text, uint64_t *value)
 {
+    if (option->kind == DW_OPTION_SHARD)
+        return parse_shard(text, value) && dw_option_allows(option, *value);
     if (option->kind != DW_OPTION_ARCH)
-        return parse_decimal(text, value) && dw_option_allows(option, *value);
+        return dw_parse_decimal(text, strlen(text), value) && dw_option_allows(option, *value);
     dw_arch arch = DW_ARCH_DEFAULT;
     const bool known = dw_arch_parse(text, &arch);
     *value = arch;
@@ -105,8 +151,20 @@ void dw_option_format(const dw_option *option, uint64_t value, char text[DW_OPTI
 {
     if (option->kind == DW_OPTION_ARCH && dw_arch_exists(value))
         snprintf(text, DW_OPTION_TEXT_SIZE, "%s", dw_arch_name((dw_arch)value));
+    else if (option->kind == DW_OPTION_SHARD)
+        snprintf(text, DW_OPTION_TEXT_SIZE, "%" PRIu32 "/%" PRIu32, (uint32_t)value,
+                 (uint32_t)(value >> 32));
     else
         snprintf(text, DW_OPTION_TEXT_SIZE, "%" PRIu64, value);
+}
+
+const char *dw_option_spell(const dw_option *option, const dw_launch_config *config,
+                            char room[DW_OPTION_TEXT_SIZE])
+{
+    if (dw_option_is_text(option))
+        return dw_option_get_text(option, config);
+    dw_option_format(option, dw_option_get(option, config), room);
+    return room;
 }
 
 void dw_option_explain(const dw_option *option, const char *prefix, const char *name,
@@ -115,6 +173,9 @@ void dw_option_explain(const dw_option *option, const char *prefix, const char *
     char allowed[128] = "0 or 1";
     if (option->kind == DW_OPTION_ARCH)
         dw_arch_list(allowed, sizeof allowed);
+    if (option->kind == DW_OPTION_SHARD)
+        snprintf(allowed, sizeof allowed, "I/N, with I from 1 to N and N at most %" PRIu64,
+                 option->high);
     if (option->kind == DW_OPTION_NUMBER)
         snprintf(allowed, sizeof allowed,
                  "a whole number from %" PRIu64 " to %" PRIu64 ", or 0 for the default",

@@ -8,13 +8,18 @@
 typedef enum dw_option_kind {
     DW_OPTION_NUMBER,
     DW_OPTION_SWITCH, /* its flag takes no value; its variable is 0 or 1 */
-    DW_OPTION_ARCH
+    DW_OPTION_ARCH,
+    DW_OPTION_SHARD, /* I/N; its field is the pair `shard` and `shards` */
+    DW_OPTION_FILE,  /* from here on the value is text */
+    DW_OPTION_DIRECTORY,
+    DW_OPTION_RULES
 } dw_option_kind;
 
 typedef enum dw_option_replay {
     DW_REPLAY_IF_CHANGED,
     DW_REPLAY_ALWAYS,
-    DW_REPLAY_NEVER /* the outcome does not depend on it */
+    DW_REPLAY_IF_SEARCHING, /* if changed, unless a replay file takes the search's place */
+    DW_REPLAY_NEVER         /* the outcome does not depend on it */
 } dw_option_replay;
 
 typedef struct dw_option_field {
@@ -40,6 +45,20 @@ extern const size_t dw_option_count;
 /* Room for any value as text. */
 enum { DW_OPTION_TEXT_SIZE = 24 };
 
+enum { DW_MOST_SHARDS = 1000000 };
+
+/* As a number, a shard is the pair of its part and the count of parts. */
+#define DW_SHARD(part, parts) ((uint64_t)(parts) << 32 | (part))
+
+static inline bool dw_option_is_text(const dw_option *option)
+{
+    return option->kind >= DW_OPTION_FILE;
+}
+
+/* NULL stands for no text. */
+const char *dw_option_get_text(const dw_option *option, const dw_launch_config *config);
+void dw_option_set_text(const dw_option *option, dw_launch_config *config, const char *text);
+
 uint64_t dw_option_get(const dw_option *option, const dw_launch_config *config);
 void dw_option_set(const dw_option *option, dw_launch_config *config, uint64_t value);
 
@@ -52,6 +71,10 @@ bool dw_option_allows(const dw_option *option, uint64_t value);
 bool dw_option_parse(const dw_option *option, const char *text, uint64_t *value);
 
 void dw_option_format(const dw_option *option, uint64_t value, char text[DW_OPTION_TEXT_SIZE]);
+
+/* The option's value in `config`, of whatever kind; NULL for no text. It may be in `room`. */
+const char *dw_option_spell(const dw_option *option, const dw_launch_config *config,
+                            char room[DW_OPTION_TEXT_SIZE]);
 
 /* Says that `text` is no value for the option, and what would be. The place where it was given
  * is `prefix` followed by `name`. */

@@ -14,7 +14,7 @@ static const char *as_in_kernel(const char *path, const dw_kernel *kernel)
 }
 
 /* Without debug information, a plain access is known only to be in the kernel. */
-static dw_site resolve(const dw_report_context *context, dw_where where)
+dw_site dw_resolve(const dw_report_context *context, dw_where where)
 {
     if ((where & DW_WHERE_IS_CODE) == 0) {
         return *dw_site_of(where);
@@ -63,7 +63,7 @@ static void append_remark(dw_text *out, const dw_report_context *context, const 
     if (remark->where == DW_NOWHERE) {
         dw_text_append(out, "  %s", labels[remark->kind]);
     } else {
-        const dw_site site = resolve(context, remark->where);
+        const dw_site site = dw_resolve(context, remark->where);
         dw_text_append(out, "%s:%u: %s", site.file, site.line, labels[remark->kind]);
     }
     append_with_names(out, context, &remark->text);
@@ -87,7 +87,7 @@ static bool append_remarks(dw_text *out, const dw_report_context *context,
 dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *diagnosis)
 {
     const dw_kind_info *kind = &dw_kinds[diagnosis->kind];
-    const dw_site site = resolve(context, diagnosis->where);
+    const dw_site site = dw_resolve(context, diagnosis->where);
     dw_rendering rendering = {.line = site.line};
     dw_text *text = &rendering.text;
     dw_text_append(&rendering.file, "%s", site.file);

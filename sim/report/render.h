@@ -19,6 +19,7 @@ typedef struct dw_rendering {
     dw_text text;
 } dw_rendering;
 
+dw_site dw_resolve(const dw_report_context *context, dw_where where);
 dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *diagnosis);
 void dw_rendering_release(dw_rendering *rendering);
 
