@@ -15,11 +15,13 @@
     DW_BACKEND_KERNEL(name, args_type, char, 0)                                                    \
     (const args_type *args DW_MAYBE_UNUSED, char *dw_no_shared DW_MAYBE_UNUSED)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses */
 /* The same, with `shared` pointing to the CTA's own `shared_type` in static shared memory. */
 #define DW_KERNEL_WITH_SHARED(name, args_type, args, shared_type, shared)                          \
     DW_DECLARE_KERNEL(name);                                                                       \
     DW_BACKEND_KERNEL(name, args_type, shared_type, sizeof(shared_type))                           \
     (const args_type *args DW_MAYBE_UNUSED, shared_type *shared DW_MAYBE_UNUSED)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Declares a kernel that another file defines. */
 #define DW_DECLARE_KERNEL(name) DW_EXTERN const dw_kernel name

@@ -102,6 +102,7 @@ static _Noreturn void reject_wild(const dw_thread *self, uintptr_t pointer, cons
 }
 
 /* Anything but shared memory and the allocations in recent use. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the place is written through */
 static dw_place locate_slowly(const dw_thread *self, uint8_t *pointer, dw_demand demand)
 {
     dw_cluster *cluster = self->cluster;

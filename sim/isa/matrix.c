@@ -49,7 +49,7 @@ static void complete_ldmatrix(dw_warp *warp, const dw_meeting *meeting)
 {
     require_full_warp(warp, meeting);
     const ldmatrix_call *form = warp->lanes[0].operands;
-    uint16_t elements[DW_WARP_SIZE][MATRIX_ROWS];
+    uint16_t elements[DW_WARP_SIZE][MATRIX_ROWS] = {{0}};
     read_rows(warp, form->matrices * MATRIX_ROWS, elements);
     for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
         ldmatrix_call *call = warp->lanes[lane].operands;

@@ -37,6 +37,7 @@ DW_INLINE dw_address dw_address_of_pointer(const volatile void *pointer)
 #define DW_HAS_HOOKS 0
 #endif
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses */
 #define DW_BACKEND_KERNEL(name, args_type, shared_type, shared_bytes)                              \
     static void name##_body(const args_type *, shared_type *);                                     \
     static void name##_entry(const void *dw_args, void *dw_shared)                                 \
@@ -47,6 +48,7 @@ DW_INLINE dw_address dw_address_of_pointer(const volatile void *pointer)
                             {__FILE__, __LINE__, 0}, name##_entry, (void (*)(void))name##_body,    \
                             sizeof(args_type),       shared_bytes, alignof(shared_type)};          \
     static void name##_body
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* grid */
 DW_API dw_dim3 dw_op_register(const dw_site *site, dw_register which);
