@@ -1,5 +1,5 @@
 # difftest_hw: the cases, built for the GPU. Their kernels ask dw_target_sm() before they use a
-# newer primitive, so this build also shows that each target compiles every primitive that it has.
+# newer primitive, so this build, with hw/tests, shows that each target compiles all that it has.
 find_package(CUDAToolkit REQUIRED)
 
 # The examples' kernels do not ask. On an older target, their cases are left out.

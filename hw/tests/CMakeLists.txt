@@ -24,6 +24,6 @@ add_target_test(elect 89 90 "elect" "dw_elect_sync(DW_FULL_MASK)")
 add_target_test(remote_arrive 80 90 "::cluster" "dw_mbarrier_arrive_remote(bar)")
 
 add_executable(hw_without_gpu)
-drywarp_target_kernels(hw_without_gpu BACKEND hw SOURCES without_gpu.c)
+drywarp_target_kernels(hw_without_gpu BACKEND hw SOURCES without_gpu.c before_fp8.c)
 add_test(NAME hw.without_gpu COMMAND hw_without_gpu)
 set_tests_properties(hw.without_gpu PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1 LABELS hw-compile)
