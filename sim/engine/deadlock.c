@@ -17,13 +17,19 @@ static bool wait_alike(const dw_thread *a, const dw_thread *b)
            a->wait.object == b->wait.object && a->wait.operand == b->wait.operand;
 }
 
+static uint32_t rank_of(const dw_thread *waiter)
+{
+    const dw_wait_kind *kind = waiter->wait.kind;
+    return kind->is_consequence != NULL && kind->is_consequence(waiter) ? UINT32_MAX : kind->rank;
+}
+
 static const dw_thread *likeliest_cause(const dw_cluster *cluster, const bool *reported)
 {
     const dw_thread *best = NULL;
     for (uint32_t i = 0; i < dw_cluster_threads(cluster->run); i++) {
         const dw_thread *thread = &cluster->threads[i];
         if (is_waiting(thread) && (reported == NULL || !reported[i]) &&
-            (best == NULL || thread->wait.kind->rank < best->wait.kind->rank)) {
+            (best == NULL || rank_of(thread) < rank_of(best))) {
             best = thread;
         }
     }

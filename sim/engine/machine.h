@@ -60,6 +60,8 @@ typedef struct dw_wait_kind {
     dw_phrase (*problem)(const dw_thread *waiter);
     /* Adds the state of what is waited for. The leading wait also adds its history and advice. */
     void (*explain)(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading);
+    /* Whether this wait only follows from another, and so ranks last. May be NULL. */
+    bool (*is_consequence)(const dw_thread *waiter);
 } dw_wait_kind;
 
 /* Threads with equal waits at one place are reported together. */
@@ -90,6 +92,7 @@ struct dw_thread {
     dw_where last_poll_where; /* DW_NOWHERE if it has slept since */
     void *operands;           /* its part in the collective that it waits in */
     dw_thread *next;          /* in the list that it waits on */
+    dw_thread **parked_link;  /* what points to it, while it is parked */
     struct dw_isa_thread *isa;
     uint16_t tid;
     uint8_t lane;
@@ -129,9 +132,9 @@ typedef struct dw_poll_state {
     struct dw_sighting *sightings;
     uint32_t sighting_count;
     uint32_t sighting_capacity;
-    uint32_t watch;        /* how many more plain accesses to look at */
-    bool reread_global;    /* since the last progress */
-    bool parked_on_global; /* since the last fair round */
+    uint32_t watch;     /* how many more plain accesses to look at */
+    bool reread_global; /* since the last progress */
+    bool polled_global; /* since the last fair round */
     uint64_t progress;
 } dw_poll_state;
 

@@ -24,7 +24,15 @@ static void explain_meeting(dw_diagnosis *diagnosis, const dw_thread *waiter, bo
     }
 }
 
-static const dw_wait_kind waits_for_lanes = {0, meeting_problem, explain_meeting};
+/* As when one lane polls for its warp, and the others wait for it. */
+static bool lane_is_held_up(const dw_thread *waiter)
+{
+    const dw_meeting *meeting = waiter->wait.object;
+    const uint32_t missing = meeting->mask & waiter->warp->live & ~meeting->arrived;
+    return waiter->warp->lanes[dw_lowest_bit(missing)].wait.kind != waiter->wait.kind;
+}
+
+static const dw_wait_kind waits_for_lanes = {0, meeting_problem, explain_meeting, lane_is_held_up};
 
 static _Noreturn void diverge(const dw_thread *self, const dw_collective *collective,
                               const dw_meeting *other)

@@ -42,7 +42,7 @@ static void serve(crowd *all, dw_thread *poller, uint64_t portion)
 {
     const uint32_t line = line_index(all, poller->where);
     const bool represents = line < all->lines && !all->served[line];
-    all->allowance += (int64_t)(portion / all->pollers + 1);
+    all->allowance += (int64_t)(portion / 2 / all->pollers + 1);
     if (!represents && all->allowance <= 0) {
         return;
     }

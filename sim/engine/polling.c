@@ -20,7 +20,7 @@ enum {
 typedef struct dw_sighting {
     uint64_t key; /* thread and location; 0 in a free entry */
     uint64_t value;
-    uint32_t stack;
+    uint32_t stack; /* a hash of it or, for an atomic, the low half of the value that it replaced */
     bool own_store; /* the value is the thread's own doing, whatever it is */
 } sighting;
 
@@ -121,7 +121,7 @@ static void explain_poll(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
     }
 }
 
-static const dw_wait_kind polls_memory = {1, poll_problem, explain_poll};
+static const dw_wait_kind polls_memory = {1, poll_problem, explain_poll, NULL};
 
 void dw_park_poller(dw_thread *self, dw_wait wait)
 {
@@ -144,7 +144,7 @@ static void explain_sleep(dw_diagnosis *diagnosis, const dw_thread *waiter, bool
     }
 }
 
-static const dw_wait_kind sleeps = {3, sleep_problem, explain_sleep};
+static const dw_wait_kind sleeps = {2, sleep_problem, explain_sleep, NULL};
 
 void dw_sleep(dw_thread *self)
 {
@@ -161,7 +161,7 @@ static void park_on(dw_thread *self, const dw_place *place)
 {
     dw_poll_state *polls = &self->cluster->polls;
     polls->reread_global |= place->space == DW_SPACE_GLOBAL;
-    polls->parked_on_global |= place->space == DW_SPACE_GLOBAL;
+    polls->polled_global |= place->space == DW_SPACE_GLOBAL;
     dw_park_poller(self, (dw_wait){&polls_memory, place->host, place->bytes});
     /* The owner may have exited meanwhile. */
     if (place->space == DW_SPACE_PEER_SHARED) {
@@ -183,9 +183,16 @@ void dw_poll_before_read(dw_thread *self, const dw_place *place)
 void dw_poll_after_update(dw_thread *self, const dw_place *place, uint64_t before, uint64_t after)
 {
     bool repeated = false;
-    record(self, place->host, before, &repeated)->value = after;
+    sighting *seen = record(self, place->host, before, &repeated);
+    const bool undone = repeated && seen->stack == (uint32_t)after;
+    seen->value = after;
+    seen->stack = (uint32_t)before;
     if (repeated && before == after) {
         park_on(self, place);
+    } else if (undone && place->space == DW_SPACE_GLOBAL) {
+        /* A failed attempt on a semaphore looks like this, but so does work under a lock. The
+         * thread goes on, and other clusters get a turn. */
+        self->cluster->polls.polled_global = true;
     }
 }
 
@@ -225,7 +232,10 @@ void dw_watch_access(dw_thread *self, const dw_place *place, dw_access_kind kind
     }
     polls->reread_global |= place->space == DW_SPACE_GLOBAL;
     const uint32_t previous = seen->stack;
-    seen->stack = hash_stack(self, frame);
+    /* Hashing is slow, and a thread that may poll on would not park anyway. */
+    if (!dw_may_poll_on(self) || previous == 0) {
+        seen->stack = hash_stack(self, frame);
+    }
     if (previous != 0 && previous == seen->stack) {
         dw_watch_briefly(self->cluster);
         park_on(self, place);

@@ -133,16 +133,16 @@ void dw_block_on(dw_thread *self, dw_thread **list, dw_wait wait)
 
 void dw_park(dw_thread *self, dw_wait wait)
 {
-    dw_cluster *cluster = self->cluster;
-    dw_schedule_state *schedule = &cluster->schedule;
+    dw_schedule_state *schedule = &self->cluster->schedule;
     self->wait = wait;
-    if (self == schedule->favoured) {
-        schedule->favoured_polls++;
-        if (dw_steps_taken(cluster) < schedule->favoured_until &&
-            cluster->polls.progress == schedule->progress_at_lull) {
-            return;
-        }
+    schedule->favoured_polls += self == schedule->favoured;
+    if (dw_may_poll_on(self)) {
+        return;
     }
+    if (schedule->parked != NULL) {
+        schedule->parked->parked_link = &self->next;
+    }
+    self->parked_link = &schedule->parked;
     wait_on(self, &schedule->parked, DW_THREAD_PARKED);
 }
 
@@ -176,7 +176,9 @@ void dw_preempt(dw_thread *self)
     dw_refuel(schedule);
     dw_watch_briefly(cluster);
     dw_wake(self);
-    if (schedule->steps_fuelled / DW_STEPS_PER_PREEMPTION % PREEMPTIONS_PER_FAIR_ROUND == 0) {
+    /* A fair round wakes every poller, so a large cluster has them more rarely. */
+    const uint32_t period = PREEMPTIONS_PER_FAIR_ROUND * cluster->run->cluster_ctas;
+    if (schedule->steps_fuelled / DW_STEPS_PER_PREEMPTION % period == 0) {
         schedule->fair_round_due = true;
         switch_to(self, NULL);
     } else {

@@ -51,6 +51,15 @@ void dw_suspend(dw_thread *self);
 /* Blocks on a list until dw_wake_list. */
 void dw_block_on(dw_thread *self, dw_thread **list, dw_wait wait);
 
+/* Whether the thread has been given steps to finish a bounded poll, and has some left. */
+static inline bool dw_may_poll_on(const dw_thread *self)
+{
+    const dw_cluster *cluster = self->cluster;
+    const dw_schedule_state *schedule = &cluster->schedule;
+    return self == schedule->favoured && dw_steps_taken(cluster) < schedule->favoured_until &&
+           cluster->polls.progress == schedule->progress_at_lull;
+}
+
 /* Sleeps until no other thread can run, or the next fair round. */
 void dw_park(dw_thread *self, dw_wait wait);
 

@@ -53,14 +53,14 @@ static bool run_fair_round(dw_cluster *cluster)
     dw_schedule_state *schedule = &cluster->schedule;
     dw_poll_state *polls = &cluster->polls;
     const bool idle = polls->progress == schedule->progress_at_fair_round;
-    const bool needs_others = polls->parked_on_global || (idle && polls->reread_global);
+    const bool needs_others = polls->polled_global || (idle && polls->reread_global);
     (void)dw_complete_loose_meetings(cluster);
     (void)dw_cluster_start_cta(cluster);
     (void)dw_async_land_awaited(cluster);
     (void)wake_pollers(cluster);
     schedule->fair_round_due = false;
     schedule->progress_at_fair_round = polls->progress;
-    polls->parked_on_global = false;
+    polls->polled_global = false;
     return needs_others;
 }
 
@@ -136,11 +136,10 @@ bool dw_favour_poller(dw_thread *poller, uint64_t steps)
 {
     dw_cluster *cluster = poller->cluster;
     dw_schedule_state *schedule = &cluster->schedule;
-    dw_thread **link = &schedule->parked;
-    while (*link != poller) {
-        link = &(*link)->next;
+    *poller->parked_link = poller->next;
+    if (poller->next != NULL) {
+        poller->next->parked_link = poller->parked_link;
     }
-    *link = poller->next;
     dw_wake(poller);
     schedule->favoured = poller;
     schedule->favoured_until = dw_steps_taken(cluster) + steps;

@@ -70,7 +70,7 @@ static void explain_barrier(dw_diagnosis *diagnosis, const dw_thread *waiter, bo
     }
 }
 
-static const dw_wait_kind waits_for_barrier = {2, barrier_problem, explain_barrier};
+static const dw_wait_kind waits_for_barrier = {3, barrier_problem, explain_barrier, NULL};
 
 static uint32_t reduction_result(const cta_barrier *barrier)
 {
@@ -129,7 +129,7 @@ static void require_agreement(const dw_thread *lane, const cta_barrier *barrier,
     }
     if (call->form != barrier->form && (reduces(call->form) || reduces(barrier->form))) {
         disagree(dw_blame(dw_actor_of(lane), DW_KIND_BARRIER_MIXED,
-                          "barrier %u gets a `%s` while it is gathering a `%s`", barrier->id,
+                          "barrier %u gets `%s` while it is gathering `%s`", barrier->id,
                           form_names[call->form], form_names[barrier->form]),
                  barrier);
     }

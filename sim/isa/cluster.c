@@ -27,7 +27,7 @@ static void explain_cluster_wait(dw_diagnosis *diagnosis, const dw_thread *waite
     }
 }
 
-static const dw_wait_kind waits_for_cluster = {2, cluster_problem, explain_cluster_wait};
+static const dw_wait_kind waits_for_cluster = {3, cluster_problem, explain_cluster_wait, NULL};
 
 static void complete_if_due(dw_cluster *cluster)
 {

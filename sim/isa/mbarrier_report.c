@@ -12,12 +12,17 @@ static unsigned long long total_in_phase(const dw_mbarrier_state *bar, dw_signal
     return total;
 }
 
-void dw_mbarrier_show_counts(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar)
+static dw_phrase name_counts(const dw_mbarrier_state *bar)
 {
     const unsigned long long arrivals = total_in_phase(bar, DW_SIGNAL_ARRIVAL);
-    dw_detail(diagnosis, "arrivals: %llu of %llu; bytes: %llu of %llu", arrivals,
-              arrivals + bar->pending, total_in_phase(bar, DW_SIGNAL_COMPLETE),
-              total_in_phase(bar, DW_SIGNAL_EXPECT));
+    return dw_phrase_of("arrivals: %llu of %llu; bytes: %llu of %llu", arrivals,
+                        arrivals + bar->pending, total_in_phase(bar, DW_SIGNAL_COMPLETE),
+                        total_in_phase(bar, DW_SIGNAL_EXPECT));
+}
+
+void dw_mbarrier_show_counts(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar)
+{
+    dw_detail(diagnosis, "%s", name_counts(bar).text);
 }
 
 static void show_signaller(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar,
@@ -67,9 +72,8 @@ static void advise(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar, uint64
     if (bar->pending == 0) {
         dw_help(diagnosis, "announce exactly the bytes that are delivered");
     } else if (operand != DW_WAITS_BY_TOKEN && bar->pending == bar->expected && bar->tx == 0) {
-        dw_help(diagnosis,
-                "this wait is for parity %u; if it was meant to pass %s, it needs parity %u",
-                (uint32_t)operand, bar->phase == 0 ? "on a fresh barrier" : "after the last phase",
+        dw_help(diagnosis, "if one of these waits was meant to pass %s, it needs parity %u",
+                bar->phase == 0 ? "on a fresh barrier" : "after the last phase",
                 (uint32_t)operand ^ 1);
     }
 }
@@ -77,11 +81,16 @@ static void advise(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar, uint64
 static void explain_wait(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading)
 {
     const dw_mbarrier_state *bar = waiter->wait.object;
-    dw_mbarrier_show_counts(diagnosis, bar);
+    if (waiter->wait.operand == DW_WAITS_BY_TOKEN) {
+        dw_mbarrier_show_counts(diagnosis, bar);
+    } else {
+        dw_detail(diagnosis, "%s; waiting for parity %u", name_counts(bar).text,
+                  (uint32_t)waiter->wait.operand);
+    }
     if (leading) {
         dw_mbarrier_show_history(diagnosis, bar, waiter->cta);
         advise(diagnosis, bar, waiter->wait.operand);
     }
 }
 
-const dw_wait_kind dw_waits_for_mbarrier = {1, wait_problem, explain_wait};
+const dw_wait_kind dw_waits_for_mbarrier = {1, wait_problem, explain_wait, NULL};

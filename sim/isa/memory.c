@@ -29,10 +29,15 @@ dw_place dw_prepare_weak(dw_thread *self, dw_address address, size_t bytes, uint
     return place;
 }
 
-dw_place dw_prepare_strong(dw_thread *self, dw_address address, size_t bytes, dw_access_kind kind)
+dw_place dw_prepare_strong(dw_thread *self, dw_access_form form, dw_address address, size_t bytes,
+                           dw_access_kind kind)
 {
     dw_maybe_yield(self);
-    const dw_place place = dw_locate(self, address, demand_for(kind, bytes, (uint32_t)bytes));
+    dw_demand demand = demand_for(kind, bytes, (uint32_t)bytes);
+    if (form == DW_ACCESS_ORDERED) {
+        demand.spaces = DW_SPACE_DEVICE;
+    }
+    const dw_place place = dw_locate(self, address, demand);
     if ((place.space & DW_SPACE_DEVICE) == 0) {
         return place;
     }
@@ -85,12 +90,13 @@ void *dw_op_cvta_from_shared(const dw_site *site, uint32_t address)
     return self != NULL ? dw_shared_pointer(self, address) : NULL;
 }
 
-static dw_place prepare_shared_word(dw_thread *self, dw_address address, dw_access_kind kind)
+static dw_place prepare_shared_word(dw_thread *self, dw_address address, dw_access_kind kind,
+                                    const void *frame)
 {
     const uint32_t shared =
         dw_shared_address(self, address, kind == DW_READ ? "`ld.shared`" : "`st.shared`");
     return dw_prepare_weak(self, dw_address_of_integer(shared), sizeof(uint32_t), sizeof(uint32_t),
-                           kind, NULL);
+                           kind, frame);
 }
 
 uint32_t dw_op_ld_shared(const dw_site *site, dw_address from)
@@ -98,7 +104,9 @@ uint32_t dw_op_ld_shared(const dw_site *site, dw_address from)
     dw_thread *self = dw_enter(site);
     uint32_t value = 0;
     if (self != NULL) {
-        memcpy(&value, prepare_shared_word(self, from, DW_READ).host, sizeof value);
+        /* A kernel with hooks is not optimised, so its frames hold all its state. */
+        const void *frame = self->cluster->run->kernel->has_hooks ? __builtin_dwarf_cfa() : NULL;
+        memcpy(&value, prepare_shared_word(self, from, DW_READ, frame).host, sizeof value);
     }
     return value;
 }
@@ -107,14 +115,13 @@ void dw_op_st_shared(const dw_site *site, dw_address to, uint32_t value)
 {
     dw_thread *self = dw_enter(site);
     if (self != NULL) {
-        memcpy(prepare_shared_word(self, to, DW_WRITE).host, &value, sizeof value);
+        memcpy(prepare_shared_word(self, to, DW_WRITE, NULL).host, &value, sizeof value);
     }
 }
 
 uint64_t dw_op_ld(const dw_site *site, dw_access_form form, dw_order order, dw_scope scope,
                   dw_type type, const volatile void *from)
 {
-    (void)form;
     (void)order;
     dw_thread *self = dw_enter(site);
     if (self == NULL) {
@@ -122,14 +129,13 @@ uint64_t dw_op_ld(const dw_site *site, dw_access_form form, dw_order order, dw_s
     }
     dw_require_scope(self, scope);
     const dw_place place =
-        dw_prepare_strong(self, dw_address_of_pointer(from), DW_TYPE_BYTES(type), DW_READ);
+        dw_prepare_strong(self, form, dw_address_of_pointer(from), DW_TYPE_BYTES(type), DW_READ);
     return load(&place);
 }
 
 void dw_op_st(const dw_site *site, dw_access_form form, dw_order order, dw_scope scope,
               dw_type type, volatile void *to, uint64_t value)
 {
-    (void)form;
     (void)order;
     dw_thread *self = dw_enter(site);
     if (self == NULL) {
@@ -137,7 +143,7 @@ void dw_op_st(const dw_site *site, dw_access_form form, dw_order order, dw_scope
     }
     dw_require_scope(self, scope);
     const dw_place place =
-        dw_prepare_strong(self, dw_address_of_pointer(to), DW_TYPE_BYTES(type), DW_WRITE);
+        dw_prepare_strong(self, form, dw_address_of_pointer(to), DW_TYPE_BYTES(type), DW_WRITE);
     while (!replace(&place, load(&place), value)) {
     }
 }
@@ -172,8 +178,9 @@ static uint64_t updated(const dw_place *place, dw_operation operation, dw_type t
     return dw_combine(operation, type, old, value);
 }
 
-uint64_t dw_op_atom(const dw_site *site, dw_operation operation, dw_order order, dw_scope scope,
-                    dw_type type, volatile void *at, uint64_t value, uint64_t compare)
+static uint64_t update(const dw_site *site, dw_operation operation, dw_order order, dw_scope scope,
+                       dw_type type, volatile void *at, uint64_t value, uint64_t compare,
+                       bool returns)
 {
     (void)order;
     dw_thread *self = dw_enter(site);
@@ -181,8 +188,8 @@ uint64_t dw_op_atom(const dw_site *site, dw_operation operation, dw_order order,
         return 0;
     }
     dw_require_scope(self, scope);
-    const dw_place place =
-        dw_prepare_strong(self, dw_address_of_pointer(at), DW_TYPE_BYTES(type), DW_UPDATE);
+    const dw_place place = dw_prepare_strong(self, DW_ACCESS_ORDERED, dw_address_of_pointer(at),
+                                             DW_TYPE_BYTES(type), DW_UPDATE);
     uint64_t old = 0;
     uint64_t result = 0;
     do {
@@ -191,14 +198,25 @@ uint64_t dw_op_atom(const dw_site *site, dw_operation operation, dw_order order,
                      ? old
                      : updated(&place, operation, type, old, value);
     } while (!replace(&place, old, result));
-    dw_poll_after_update(self, &place, old, result);
+    if (returns) {
+        dw_poll_after_update(self, &place, old, result);
+    } else if (self->cluster->polls.watch > 0) {
+        /* The thread learns nothing, so this is no more progress than a store is. */
+        dw_watch_access(self, &place, DW_WRITE, NULL);
+    }
     return old;
+}
+
+uint64_t dw_op_atom(const dw_site *site, dw_operation operation, dw_order order, dw_scope scope,
+                    dw_type type, volatile void *at, uint64_t value, uint64_t compare)
+{
+    return update(site, operation, order, scope, type, at, value, compare, true);
 }
 
 void dw_op_red(const dw_site *site, dw_operation operation, dw_order order, dw_scope scope,
                dw_type type, volatile void *at, uint64_t value)
 {
-    (void)dw_op_atom(site, operation, order, scope, type, at, value, 0);
+    (void)update(site, operation, order, scope, type, at, value, 0, false);
 }
 
 void dw_op_fence(const dw_site *site, dw_order order, dw_scope scope)

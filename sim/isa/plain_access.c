@@ -21,7 +21,7 @@ void dw_hook_access(const volatile void *pointer, size_t bytes, uint32_t flags,
     dw_step(self, dw_where_called(return_address));
     const dw_address address = dw_address_of_pointer(pointer);
     if ((flags & DW_HOOK_VOLATILE) != 0 && bytes <= sizeof(uint64_t)) {
-        (void)dw_prepare_strong(self, address, bytes, kind);
+        (void)dw_prepare_strong(self, DW_ACCESS_VOLATILE, address, bytes, kind);
     } else {
         (void)dw_prepare_weak(self, address, bytes, 1, kind, frame);
     }
