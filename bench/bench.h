@@ -9,5 +9,8 @@ bool bench_barrier(void);
 bool bench_large_grid(void);
 bool bench_resident_grid(void);
 bool bench_deadlock(void);
+bool bench_check_cost(void);
+bool bench_cluster_barrier(void);
+bool bench_shadow_memory(void);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "measure.h"
 
+#include <drywarp/findings.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,18 +32,15 @@ static bool output_is_right(const checked_launch *launch, const uint32_t *device
     return right;
 }
 
-static bool time_and_check(const checked_launch *launch, const checked_args *args)
+static bool time_and_check(const checked_launch *launch, const checked_args *args, double *seconds)
 {
     const double start = now_seconds();
     const dw_status status = dw_launch(launch->kernel, &launch->config, args);
-    const double seconds = now_seconds() - start;
-    if (status != DW_OK || !output_is_right(launch, args->out))
-        return false;
-    print_figure("time, with all results right", seconds, "s");
-    return true;
+    *seconds = now_seconds() - start;
+    return status == DW_OK && output_is_right(launch, args->out);
 }
 
-bool run_checked(const checked_launch *launch)
+bool time_checked(const checked_launch *launch, double *seconds)
 {
     checked_args args = {dw_malloc(sizeof *args.out * launch->words), NULL};
     bool ready = args.out != NULL;
@@ -49,8 +48,26 @@ bool run_checked(const checked_launch *launch)
         args.scratch = dw_malloc(launch->scratch_bytes);
         ready = args.scratch && dw_memset(args.scratch, 0, launch->scratch_bytes) == DW_OK;
     }
-    const bool passed = ready && time_and_check(launch, &args);
+    const bool passed = ready && time_and_check(launch, &args, seconds);
     dw_free(args.out);
     dw_free(args.scratch);
     return passed;
+}
+
+bool run_checked(const checked_launch *launch)
+{
+    double seconds = 0;
+    if (!time_checked(launch, &seconds))
+        return false;
+    print_figure("time, with all results right", seconds, "s");
+    return true;
+}
+
+bool verdict_fits(const dw_launch_config *config)
+{
+    if (dw_last_verdict() == (config->no_check ? DW_VERDICT_INCOMPLETE : DW_VERDICT_PROVED))
+        return true;
+    fprintf(stderr, "drywarp-bench: %s; is DRYWARP_NO_CHECK set, or is this a sanitizer build?\n",
+            config->no_check ? "a launch was checked unasked" : "a launch was not proved");
+    return false;
 }

@@ -17,7 +17,12 @@ typedef struct checked_launch {
     uint32_t (*expected)(uint32_t index);
 } checked_launch;
 
-/* Prints the launch's time and returns true, or says on stderr what went wrong. */
+/* These give or print the launch's time and return true, or say on stderr what went wrong. */
+bool time_checked(const checked_launch *launch, double *seconds);
 bool run_checked(const checked_launch *launch);
+
+/* Whether the last launch was proved or, if `config` asked for that, went unchecked. A comparison
+ * of the two means nothing otherwise. */
+bool verdict_fits(const dw_launch_config *config);
 
 #endif

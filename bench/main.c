@@ -1,11 +1,10 @@
 /* Runs the benchmarks that are named, or all of them. */
 #include "bench.h"
+#include "measure.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum { EXIT_USAGE = 2 };
 
@@ -20,25 +19,23 @@ static const benchmark benchmarks[] = {
     {"large-grid", "100,000 CTAs of 256 threads use shared memory and barriers", bench_large_grid},
     {"resident-grid", "270,336 resident threads cross a grid barrier", bench_resident_grid},
     {"deadlock", "256 threads wait for what never comes", bench_deadlock},
+    {"check-cost", "the demo GEMM runs with and without the checker", bench_check_cost},
+    {"cluster-barrier", "128 and 8,192 checked threads cross a barrier", bench_cluster_barrier},
+    {"shadow-memory", "the checker's memory for each global byte touched", bench_shadow_memory},
 };
 enum { BENCHMARK_COUNT = sizeof benchmarks / sizeof benchmarks[0] };
+
+static bool run_benchmark(const void *chosen)
+{
+    return ((const benchmark *)chosen)->run();
+}
 
 /* Each gets a process of its own, so that its peak memory is its own. */
 static bool run_apart(const benchmark *chosen)
 {
     printf("%s: %s\n", chosen->name, chosen->title);
-    fflush(stdout);
-    const pid_t child = fork();
-    if (child == 0)
-        exit(chosen->run() ? EXIT_SUCCESS : EXIT_FAILURE);
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) < 0) {
-        perror("drywarp-bench: cannot run a process");
-        return false;
-    }
-    if (WIFSIGNALED(status))
-        fprintf(stderr, "drywarp-bench: %s: %s\n", chosen->name, strsignal(WTERMSIG(status)));
-    return status == 0;
+    double megabytes = 0;
+    return run_in_child(chosen->name, run_benchmark, chosen, &megabytes);
 }
 
 static size_t find(const char *name)
@@ -54,7 +51,7 @@ static int usage_error(const char *name)
     fprintf(stderr, "drywarp-bench: there is no benchmark '%s'; name any of these, or none:\n",
             name);
     for (size_t i = 0; i < BENCHMARK_COUNT; i++)
-        fprintf(stderr, "  %-15s%s\n", benchmarks[i].name, benchmarks[i].title);
+        fprintf(stderr, "  %-17s%s\n", benchmarks[i].name, benchmarks[i].title);
     return EXIT_USAGE;
 }
 

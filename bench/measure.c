@@ -2,8 +2,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 double now_seconds(void)
 {
@@ -12,11 +15,35 @@ double now_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static double peak_of(const struct rusage *usage)
+{
+    return (double)usage->ru_maxrss * 1024 / 1e6;
+}
+
 double peak_megabytes(void)
 {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    return (double)usage.ru_maxrss * 1024 / 1e6;
+    return peak_of(&usage);
+}
+
+bool run_in_child(const char *name, bool (*work)(const void *), const void *subject,
+                  double *megabytes)
+{
+    fflush(stdout);
+    const pid_t child = fork();
+    if (child == 0)
+        exit(work(subject) ? EXIT_SUCCESS : EXIT_FAILURE);
+    int status = 0;
+    struct rusage usage;
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0) {
+        perror("drywarp-bench: cannot run a process");
+        return false;
+    }
+    if (WIFSIGNALED(status))
+        fprintf(stderr, "drywarp-bench: %s: %s\n", name, strsignal(WTERMSIG(status)));
+    *megabytes = peak_of(&usage);
+    return status == 0;
 }
 
 static int compare_doubles(const void *left, const void *right)
@@ -53,6 +80,12 @@ bool print_at_least(const char *what, double value, const char *unit, double tar
 {
     begin_line(what, value);
     return end_with_target(unit, "at least", target, value >= target);
+}
+
+bool print_at_most(const char *what, double value, const char *unit, double target)
+{
+    begin_line(what, value);
+    return end_with_target(unit, "at most", target, value <= target);
 }
 
 bool print_under(const char *what, double value, const char *unit, double target)

@@ -11,6 +11,10 @@ double now_seconds(void);
 /* The most memory that this process has had resident, in units of 10^6 bytes. */
 double peak_megabytes(void);
 
+/* Calls `work(subject)` in a new process. Returns its result, and gives that process's peak. */
+bool run_in_child(const char *name, bool (*work)(const void *), const void *subject,
+                  double *megabytes);
+
 /* Sorts the samples, of which there is an odd number. */
 double median(double *samples, size_t count);
 
@@ -18,6 +22,7 @@ void print_figure(const char *what, double value, const char *unit);
 
 /* These also print the target, and return whether the value meets it. */
 bool print_at_least(const char *what, double value, const char *unit, double target);
+bool print_at_most(const char *what, double value, const char *unit, double target);
 bool print_under(const char *what, double value, const char *unit, double target);
 
 #endif
