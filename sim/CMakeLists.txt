@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(options)
 add_subdirectory(tensor)
 
-file(GLOB sources CONFIGURE_DEPENDS check/*.c engine/*.c host/*.c isa/*.c report/*.c)
+file(GLOB sources CONFIGURE_DEPENDS check/*.c engine/*.c host/*.c isa/*.c report/*.c search/*.c)
 list(FILTER sources EXCLUDE REGEX "/symbols_[a-z]+\\.c$")
 add_library(drywarp_sim SHARED ${sources})
 add_library(drywarp::sim ALIAS drywarp_sim)

@@ -10,6 +10,7 @@ DW_DEVICE void put_addresses(const case_args *args, const void *fixed)
     case_put(&out, dw_cvta_to_shared(dynamic));
     case_put(&out, size);
     case_put(&out, dw_cvta_from_shared(dw_cvta_to_shared(dynamic)) == dynamic);
+    *(uint32_t *)&dynamic[size - 4] = 0;
     dynamic[size - 1] = 0x5A;
     case_put(&out, dw_ld_volatile((const uint32_t *)&dynamic[size - 4]) >> 24);
 }

@@ -3,6 +3,7 @@
 #include "engine/cluster.h"
 #include "engine/constants.h"
 #include "engine/events.h"
+#include "engine/snapshot.h"
 
 dw_phrase dw_name_place(const dw_place *place, const dw_cta *about)
 {
@@ -227,12 +228,23 @@ void dw_require_unsealed(const dw_thread *self, const dw_place *place, const cha
     }
 }
 
-void dw_touch(const dw_thread *self, const dw_place *place, dw_access_kind kind)
+void dw_touch(dw_thread *self, const dw_place *place, const dw_access *access)
 {
-    if ((place->space & DW_SPACE_DEVICE) != 0) {
-        dw_require_unsealed(self, place, dw_access_name(kind));
-        DW_ANNOUNCE(self->cluster, access, self, place, kind);
+    if ((place->space & DW_SPACE_DEVICE) == 0) {
+        return;
     }
+    dw_require_unsealed(self, place, dw_access_name(access->kind));
+    dw_snapshot *snapshot = self->cluster->run->snapshot;
+    if (access->kind != DW_READ) {
+        self->effects += access->order == DW_WEAK;
+        if (snapshot != NULL && place->allocation != NULL &&
+            !dw_snapshot_before_write(snapshot, place->allocation,
+                                      (size_t)(place->host - place->allocation->base),
+                                      place->bytes)) {
+            dw_cluster_out_of_memory(self->cluster);
+        }
+    }
+    DW_ANNOUNCE(self->cluster, access, self, place, access);
 }
 
 void dw_reject_pointer(const dw_thread *self, uintptr_t pointer)

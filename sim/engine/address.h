@@ -31,6 +31,19 @@ static inline const char *dw_access_name(dw_access_kind kind)
     return names[kind];
 }
 
+#define DW_WEAK ((dw_order)0)
+
+typedef struct dw_access {
+    dw_access_kind kind;
+    dw_order order; /* DW_WEAK unless the access is strong */
+    dw_scope scope;
+    uint32_t commutes; /* nonzero, and equal, for reductions whose order cannot matter */
+    bool is_reduction; /* it returns nothing, and so acquires nothing */
+    bool accumulates;  /* a reduction or a sum of floats, which is unlikely to be a signal */
+    bool aggregate;    /* it may copy a struct, padding and all */
+    bool opaque;       /* it writes an object, not a value */
+} dw_access;
+
 /* Bytes that are known to exist. */
 typedef struct dw_place {
     uint8_t *host;
@@ -67,8 +80,9 @@ void *dw_shared_pointer(const dw_thread *self, uint32_t address);
 /* Ends the launch if the place overlaps a live mbarrier. */
 void dw_require_unsealed(const dw_thread *self, const dw_place *place, const char *what);
 
-/* An access by a thread: checks the seals and tells the listener. */
-void dw_touch(const dw_thread *self, const dw_place *place, dw_access_kind kind);
+/* Call just before a thread's access: checks the seals, saves what it overwrites, and tells the
+ * listener. */
+void dw_touch(dw_thread *self, const dw_place *place, const dw_access *access);
 
 /* Reports a pointer that the processor refused. */
 _Noreturn void dw_reject_pointer(const dw_thread *self, uintptr_t pointer);

@@ -1,6 +1,7 @@
 #include "engine/async.h"
 
 #include "engine/cluster.h"
+#include "engine/stepper.h"
 
 void *dw_async_obtain(dw_cluster *cluster, dw_async **spares, size_t bytes)
 {
@@ -30,6 +31,9 @@ void dw_async_issue(dw_async_queue *queue, dw_async *operation)
     *(queue->head == NULL ? &queue->head : &queue->tail->next) = operation;
     queue->tail = operation;
     cluster->in_flight++;
+    if (cluster->stepper != NULL && queue->object != NULL && queue->head == operation) {
+        dw_offer_landing(cluster, queue);
+    }
 }
 
 void dw_async_land_head(dw_async_queue *queue)

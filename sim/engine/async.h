@@ -14,12 +14,16 @@ typedef struct dw_async {
     void (*land)(struct dw_async *operation);
     dw_actor issuer;
     const char *name;
+    bool is_transfer; /* it begins a dw_transfer */
 } dw_async;
 
 /* Operations that land in order. All zeros is an empty queue. */
 typedef struct dw_async_queue {
     dw_async *head;
     dw_async *tail;
+    /* What its operations signal, and a number for that within the cluster; NULL if nothing. */
+    const void *object;
+    uint32_t number;
     bool awaited; /* its owner clears this once the waiters have what they wanted */
     bool listed;
     bool listed_as_awaited;

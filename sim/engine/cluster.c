@@ -3,11 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/events.h"
 #include "engine/pages.h"
 #include "engine/random.h"
 #include "engine/scheduler.h"
 
 #define WINDOW_BYTES ((size_t)1 << DW_RANK_SHIFT)
+
+enum { SHUFFLE_WINDOW = 8 };
 
 /* One window to spare, for alignment. */
 static size_t mapping_bytes(const dw_run *run)
@@ -32,7 +35,24 @@ static bool map_windows(const dw_run *run, struct dw_cluster_storage *storage)
     return true;
 }
 
-dw_cluster *dw_cluster_create(const dw_run *run)
+static void destroy(dw_cluster *cluster)
+{
+    dw_arena_release(&cluster->storage.arena);
+    dw_stacks_destroy(&cluster->storage.stacks);
+    dw_unmap_pages(cluster->storage.mapping, mapping_bytes(cluster->run));
+    free(cluster);
+}
+
+void dw_cluster_destroy_list(dw_cluster *first)
+{
+    while (first != NULL) {
+        dw_cluster *next = first->next;
+        destroy(first);
+        first = next;
+    }
+}
+
+static dw_cluster *create(const dw_run *run)
 {
     dw_cluster *cluster = calloc(1, sizeof *cluster);
     if (cluster == NULL) {
@@ -42,31 +62,32 @@ dw_cluster *dw_cluster_create(const dw_run *run)
     if (!map_windows(run, &cluster->storage) ||
         !dw_stacks_create(&cluster->storage.stacks, dw_cluster_threads(run),
                           (size_t)run->config.stack_kib * 1024)) {
-        dw_cluster_destroy(cluster);
+        destroy(cluster);
         return NULL;
     }
     return cluster;
 }
 
-static void release_contents(dw_cluster *cluster)
+void dw_cluster_hand_in(dw_cluster *cluster, dw_diagnoses *diagnoses)
 {
+    DW_ANNOUNCE(cluster, cluster_paused, cluster);
+    dw_diagnoses_merge(diagnoses, &cluster->diagnoses);
+}
+
+void dw_cluster_end(dw_cluster *cluster)
+{
+    const uint32_t threads = dw_cluster_threads(cluster->run);
+    DW_ANNOUNCE(cluster, cluster_ended, cluster);
+    atomic_fetch_add(&cluster->run->tally->work, dw_steps_taken(cluster) + threads);
+    for (uint32_t i = 0; cluster->live_ctas > 0 && i < threads; i++) {
+        if (cluster->threads[i].stack != NULL) {
+            dw_fiber_destroy(&cluster->threads[i].fiber);
+            dw_stack_give_back(&cluster->storage.stacks, cluster->threads[i].stack);
+        }
+    }
     free(cluster->polls.sightings);
     dw_text_release(&cluster->output);
     dw_diagnoses_release(&cluster->diagnoses);
-}
-
-void dw_cluster_destroy(dw_cluster *cluster)
-{
-    for (uint32_t i = 0; cluster->threads != NULL && i < dw_cluster_threads(cluster->run); i++) {
-        if (cluster->threads[i].stack != NULL) {
-            dw_fiber_destroy(&cluster->threads[i].fiber);
-        }
-    }
-    release_contents(cluster);
-    dw_arena_release(&cluster->storage.arena);
-    dw_stacks_destroy(&cluster->storage.stacks);
-    dw_unmap_pages(cluster->storage.mapping, mapping_bytes(cluster->run));
-    free(cluster);
 }
 
 static void lay_out_threads(dw_cta *cta)
@@ -93,25 +114,38 @@ static void lay_out_threads(dw_cta *cta)
 static void lay_out_cta(dw_cluster *cluster, uint32_t rank, dw_warp *warps)
 {
     const dw_run *run = cluster->run;
-    const dw_dim3 shape = run->config.cluster;
-    const dw_dim3 within = dw_unflatten(rank, shape);
     dw_cta *cta = &cluster->ctas[rank];
     *cta = (dw_cta){.cluster = cluster,
                     .threads = &cluster->threads[(size_t)rank * run->cta_threads],
                     .warps = &warps[(size_t)rank * run->cta_warps],
                     .window = cluster->storage.windows + rank * WINDOW_BYTES,
-                    .id = {cluster->id.x * shape.x + within.x, cluster->id.y * shape.y + within.y,
-                           cluster->id.z * shape.z + within.z},
+                    .id = dw_cta_id(run, cluster->index, rank),
                     .rank = rank};
     lay_out_threads(cta);
     memset(cta->window + run->shared_begin, DW_POISON, run->shared_end - run->shared_begin);
 }
 
-bool dw_cluster_assign(dw_cluster *cluster, uint64_t index)
+/* A GPU starts clusters roughly in order, and kernels rely on it. Shuffling only among a few that
+ * fit on it together keeps that promise. */
+static uint64_t index_of_ticket(const dw_run *run, uint64_t ticket)
+{
+    const uint32_t window =
+        run->resident_limit < SHUFFLE_WINDOW ? run->resident_limit : SHUFFLE_WINDOW;
+    const uint64_t first = ticket - ticket % window;
+    const uint64_t left = run->cluster_count - first;
+    uint64_t random = dw_random_stream(~run->config.seed, first);
+    uint8_t order[SHUFFLE_WINDOW] = {0};
+    dw_random_order(&random, order, left < window ? (uint32_t)left : window);
+    return first + order[ticket - first];
+}
+
+static bool assign(dw_cluster *cluster, uint64_t ticket)
 {
     const dw_run *run = cluster->run;
-    release_contents(cluster);
+    const uint64_t index = index_of_ticket(run, ticket);
     *cluster = (dw_cluster){.run = run,
+                            .ticket = ticket,
+                            .index = index,
                             .id = dw_unflatten(index, run->cluster_grid),
                             .live_ctas = run->cluster_ctas,
                             .schedule = {.random = dw_random_stream(run->config.seed, index),
@@ -137,10 +171,23 @@ bool dw_cluster_assign(dw_cluster *cluster, uint64_t index)
     return true;
 }
 
+dw_cluster *dw_cluster_prepare(const dw_run *run, dw_cluster *spare, uint64_t ticket)
+{
+    dw_cluster *cluster = spare != NULL ? spare : create(run);
+    if (cluster != NULL && !assign(cluster, ticket)) {
+        destroy(cluster);
+        return NULL;
+    }
+    return cluster;
+}
+
 bool dw_cluster_start_cta(dw_cluster *cluster)
 {
     if (cluster->started_ctas == cluster->run->cluster_ctas) {
         return false;
+    }
+    if (cluster->started_ctas == 0) {
+        DW_ANNOUNCE(cluster, cluster_begins, cluster);
     }
     dw_cta *cta = &cluster->ctas[cluster->start_order[cluster->started_ctas++]];
     cta->started = true;

@@ -4,12 +4,16 @@
 
 #include "engine/machine.h"
 
-/* Storage for one cluster after another. NULL if memory has run out. */
-dw_cluster *dw_cluster_create(const dw_run *run);
-void dw_cluster_destroy(dw_cluster *cluster);
+/* The cluster that starts as number `ticket`, with no CTA started. It takes over the storage of
+ * `spare`, an ended cluster, if that is not NULL. NULL if memory has run out. */
+dw_cluster *dw_cluster_prepare(const dw_run *run, dw_cluster *spare, uint64_t ticket);
 
-/* Makes it cluster `index` of the grid, with no CTA started. False if memory has run out. */
-bool dw_cluster_assign(dw_cluster *cluster, uint64_t index);
+/* In its turn: moves its findings so far to `diagnoses`; and ends it, whether or not it is over. */
+void dw_cluster_hand_in(dw_cluster *cluster, dw_diagnoses *diagnoses);
+void dw_cluster_end(dw_cluster *cluster);
+
+/* Frees ended clusters that are linked through `next`. */
+void dw_cluster_destroy_list(dw_cluster *first);
 
 /* Starts the next CTA in the seeded order. False if all have started. */
 bool dw_cluster_start_cta(dw_cluster *cluster);

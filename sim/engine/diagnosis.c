@@ -84,10 +84,16 @@ static dw_diagnosis *find(const dw_diagnoses *list, dw_kind kind, dw_where where
 {
     dw_diagnosis *known = list->first;
     while (known != NULL &&
-           (known->kind != kind || known->where != where || known->other != other)) {
+           (known->kind != kind || !((known->where == where && known->other == other) ||
+                                     (known->where == other && known->other == where)))) {
         known = known->next;
     }
     return known;
+}
+
+bool dw_diagnoses_have(const dw_diagnoses *list, const dw_diagnosis *like)
+{
+    return find(list, like->kind, like->where, like->other) != NULL;
 }
 
 bool dw_diagnoses_fold(dw_diagnoses *list, dw_kind kind, dw_where where, dw_where other)
@@ -126,6 +132,20 @@ void dw_diagnoses_merge(dw_diagnoses *into, dw_diagnoses *from)
     }
     into->incomplete |= from->incomplete;
     from->incomplete = false;
+}
+
+void dw_diagnoses_remove_if(dw_diagnoses *list,
+                            bool (*unwanted)(const dw_diagnoses *all, const dw_diagnosis *one))
+{
+    for (dw_diagnosis **link = &list->first; *link != NULL;) {
+        dw_diagnosis *each = *link;
+        if (unwanted(list, each)) {
+            *link = each->next;
+            destroy(each);
+        } else {
+            link = &each->next;
+        }
+    }
 }
 
 dw_status dw_diagnoses_status(const dw_diagnoses *list)

@@ -55,7 +55,7 @@ typedef struct dw_diagnosis {
     dw_kind kind;
     dw_severity severity;
     dw_where where;
-    dw_where other; /* with `kind` and `where`, what makes two findings the same */
+    dw_where other; /* with `kind` and `where`, in either order, what makes two findings the same */
     uint64_t occurrences;
     bool suppressible; /* the launch went on after it */
     bool suppressed;
@@ -80,11 +80,16 @@ void dw_detail(dw_diagnosis *diagnosis, const char *format, ...) DW_PRINTF_LIKE(
 void dw_note(dw_diagnosis *diagnosis, dw_where where, const char *format, ...) DW_PRINTF_LIKE(3);
 void dw_help(dw_diagnosis *diagnosis, const char *format, ...) DW_PRINTF_LIKE(2);
 
+bool dw_diagnoses_have(const dw_diagnoses *list, const dw_diagnosis *like);
+
 /* Counts one more occurrence if the list has this finding already. */
 bool dw_diagnoses_fold(dw_diagnoses *list, dw_kind kind, dw_where where, dw_where other);
 
 /* Empties `from` into `into`, folding duplicates. */
 void dw_diagnoses_merge(dw_diagnoses *into, dw_diagnoses *from);
+
+void dw_diagnoses_remove_if(dw_diagnoses *list,
+                            bool (*unwanted)(const dw_diagnoses *all, const dw_diagnosis *one));
 
 /* The status of the first error, a mistake in the kernel going before a limit. */
 dw_status dw_diagnoses_status(const dw_diagnoses *list);

@@ -1,24 +1,81 @@
-/* What a checker may listen to. A listener adds findings, and never changes execution. */
+/* What a checker may listen to. A listener adds findings and says what depends on the schedule; it
+ * never changes what a kernel computes. An event comes before its effect unless it says otherwise.
+ */
 #ifndef DW_ENGINE_EVENTS_H
 #define DW_ENGINE_EVENTS_H
 
 #include "engine/address.h"
 #include "engine/async.h"
 
-/* The memory that an async operation uses from its issue until it lands. */
+/* An async operation that moves data. */
 typedef struct dw_transfer {
     dw_async operation;
     dw_place to;
-    dw_place from;  /* no bytes, where the data came from registers */
-    uint64_t group; /* the issuer's commit group, counted from 1; 0 if it has none */
+    dw_place from;    /* no bytes, where the data came from registers */
+    uint64_t data[2]; /* those registers */
+    /* It completes either bytes on an mbarrier or, if that is NULL, in its issuer's own order. */
+    dw_seal *signals;
+    uint32_t serial; /* among its issuer's copies, counted from 1 */
+    uint64_t group;  /* its issuer's commit group, counted from 1 */
     bool reduces;
-    void *listener_state;
+    uint32_t commutes; /* as in dw_access */
 } dw_transfer;
 
+/* An operation that counts toward an mbarrier's current phase. */
+typedef struct dw_signal {
+    dw_order order;
+    dw_scope scope;
+    bool arrives;
+    bool holds; /* it makes the phase wait for more, and brings no arrival that the phase needs */
+    bool announces; /* it does so along with such an arrival */
+    bool lands_later;
+    bool must_not_complete;
+    uint32_t copies; /* how many of the thread's cp.async it publishes */
+} dw_signal;
+
+typedef struct dw_phase_wait {
+    dw_order order;
+    dw_scope scope;
+    bool by_parity;
+    bool passed;
+    bool blocks;  /* until it passes; it is announced again each time it is woken */
+    bool resumed; /* this is such a time */
+    bool insists; /* it blocks, or has been seen to be tried again */
+} dw_phase_wait;
+
 typedef struct dw_listener {
-    void (*access)(const dw_thread *thread, const dw_place *place, dw_access_kind kind);
-    void (*transfer_issued)(dw_transfer *transfer);
-    void (*transfer_landed)(dw_transfer *transfer);
+    bool (*schedule_begins)(dw_run *run); /* false if memory has run out */
+    void (*schedule_ended)(dw_run *run, dw_diagnoses *diagnoses);
+    void (*cluster_begins)(dw_cluster *cluster);
+    /* Before its findings are collected, and before its storage is given up. Both come in the
+     * cluster's turn, and neither may abort it. */
+    void (*cluster_paused)(dw_cluster *cluster);
+    void (*cluster_ended)(dw_cluster *cluster);
+    void (*cta_exited)(const dw_cta *cta);
+
+    void (*access)(const dw_thread *thread, const dw_place *place, const dw_access *access);
+    void (*fence)(const dw_thread *thread, dw_order order, dw_scope scope);
+    void (*transfer_issued)(const dw_transfer *transfer);
+    void (*copies_completed)(const dw_thread *thread, uint32_t copies);
+
+    /* `lanes` may include some that have exited. */
+    void (*lanes_met)(const dw_warp *warp, uint32_t lanes, bool orders_memory);
+    void (*barrier_arrival)(const dw_thread *first_lane, uint32_t id, bool counted);
+    void (*barrier_completed)(const dw_cta *cta, uint32_t id, const uint32_t *waiting_lanes,
+                              bool counted);
+    void (*cluster_arrival)(const dw_warp *warp, uint32_t relaxed_lanes);
+    void (*cluster_barrier_completed)(dw_cluster *cluster);
+    void (*cluster_wait)(const dw_thread *thread); /* after it has passed */
+
+    void (*mbarrier_init)(const dw_thread *thread, dw_seal *bar, const dw_place *place);
+    void (*mbarrier_inval)(const dw_thread *thread, dw_seal *bar);
+    void (*init_fence)(const dw_thread *thread);
+    void (*signal)(const dw_thread *thread, dw_seal *bar, const dw_signal *signal);
+    /* `in_flight` is an operation that has yet to signal the barrier, or NULL. */
+    void (*phase_completed)(dw_seal *bar, dw_actor last, const dw_async *in_flight);
+    void (*phase_wait)(const dw_thread *thread, dw_seal *bar, const dw_phase_wait *wait);
+    /* Whether no schedule lets the thread find the barrier in an earlier phase than now. */
+    bool (*knows_phase)(const dw_thread *thread, const dw_seal *bar);
 } dw_listener;
 
 #define DW_ANNOUNCE(cluster, event, ...)                                                           \
@@ -28,5 +85,24 @@ typedef struct dw_listener {
             listener->event(__VA_ARGS__);                                                          \
         }                                                                                          \
     } while (0)
+
+/* What keeps one schedule from standing for all. */
+enum {
+    DW_DEPENDS_ON_MOVES = 1,     /* the order of the operations that stepper.h calls moves */
+    DW_DEPENDS_BEYOND_MOVES = 2, /* something that trying all such orders does not cover */
+    DW_DEPENDS_ON_LEADER = 4     /* which lane is elected */
+};
+
+static inline uint32_t dw_dependence_of(const dw_run *run)
+{
+    return atomic_load_explicit(&run->tally->dependence, memory_order_relaxed);
+}
+
+static inline void dw_depends_on_schedule(const dw_cluster *cluster, uint32_t reason)
+{
+    if ((dw_dependence_of(cluster->run) & reason) == 0) {
+        atomic_fetch_or(&cluster->run->tally->dependence, reason);
+    }
+}
 
 #endif

@@ -12,10 +12,10 @@
 #include "engine/slice.h"
 
 enum {
-    /* A GPU starts clusters roughly in order, and kernels rely on it. Shuffling only among a few
-     * that fit on it together keeps that promise. */
-    SHUFFLE_WINDOW = 8,
-    TICKETS_AHEAD_PER_WORKER = 4
+    FIRST_RESUME = 8,
+    TICKETS_AHEAD_PER_WORKER = 4,
+    /* Output that is held back for a possible second run; more is written out. */
+    MOST_HELD_BYTES = 16 * 1024 * 1024
 };
 
 struct dw_grid {
@@ -44,7 +44,7 @@ struct dw_grid {
 
 bool dw_grid_has_stopped(const dw_grid *grid)
 {
-    return atomic_load_explicit(&grid->stopped, memory_order_relaxed);
+    return grid != NULL && atomic_load_explicit(&grid->stopped, memory_order_relaxed);
 }
 
 void dw_take_turn(dw_cluster *cluster)
@@ -64,26 +64,32 @@ void dw_take_turn(dw_cluster *cluster)
     cluster->has_turn = true;
 }
 
-void dw_flush_output(dw_cluster *cluster)
+void dw_write_output(dw_text *output)
 {
-    if (cluster->output.length > 0) {
-        dw_take_turn(cluster);
-        (void)fwrite(cluster->output.bytes, 1, cluster->output.length, stdout);
+    if (output->length > 0) {
+        (void)fwrite(output->bytes, 1, output->length, stdout);
         (void)fflush(stdout);
-        cluster->output.length = 0;
+        output->length = 0;
     }
 }
 
-static uint64_t cluster_index(const dw_run *run, uint64_t ticket)
+void dw_flush_output(dw_cluster *cluster)
 {
-    const uint32_t window =
-        run->resident_limit < SHUFFLE_WINDOW ? run->resident_limit : SHUFFLE_WINDOW;
-    const uint64_t first = ticket - ticket % window;
-    const uint64_t left = run->cluster_count - first;
-    uint64_t random = dw_random_stream(~run->config.seed, first);
-    uint8_t order[SHUFFLE_WINDOW] = {0};
-    dw_random_order(&random, order, left < window ? (uint32_t)left : window);
-    return first + order[ticket - first];
+    if (cluster->output.length == 0) {
+        return;
+    }
+    dw_take_turn(cluster);
+    dw_text *held = cluster->run->held_output;
+    if (held != NULL && !held->truncated && held->length < MOST_HELD_BYTES &&
+        dw_text_append_text(held, &cluster->output)) {
+        cluster->output.length = 0;
+        return;
+    }
+    if (held != NULL) {
+        held->truncated = true;
+        dw_write_output(held);
+    }
+    dw_write_output(&cluster->output);
 }
 
 /* Takes over a cluster's output and findings. Returns whether it is over, and then keeps it. */
@@ -91,10 +97,11 @@ static bool collect(dw_grid *grid, dw_cluster *cluster)
 {
     cluster->has_turn = true;
     dw_flush_output(cluster);
-    dw_diagnoses_merge(grid->diagnoses, &cluster->diagnoses);
+    dw_cluster_hand_in(cluster, grid->diagnoses);
     if (!dw_cluster_is_over(cluster)) {
         return false;
     }
+    dw_cluster_end(cluster);
     grid->fruitless_steps = 0;
     pthread_mutex_lock(&grid->lock);
     if (cluster->aborted) {
@@ -119,15 +126,14 @@ static bool resume_round(dw_grid *grid)
         bool over = false;
         if (!dw_grid_has_stopped(grid)) {
             const uint64_t steps = dw_steps_taken(cluster);
-            const uint64_t progress = cluster->polls.progress;
+
             const uint64_t left =
                 max_steps > grid->fruitless_steps ? max_steps - grid->fruitless_steps : 0;
             cluster->schedule.step_limit = left < UINT64_MAX - steps ? steps + left : UINT64_MAX;
-            dw_run_slice(cluster);
+            lively |= dw_resume(cluster);
             grid->fruitless_steps += dw_steps_taken(cluster) - steps;
-            lively |= cluster->polls.progress != progress || cluster->schedule.ready_count > 0;
+
             over = collect(grid, cluster);
-            lively |= over;
         }
         if (!over) {
             grid->waiting[kept++] = cluster;
@@ -145,7 +151,7 @@ static void resume_waiting(dw_grid *grid, uint64_t unstarted)
     const uint32_t must_be_below = unstarted == 0 ? 1 : grid->run->resident_limit;
     if (grid->waiting_count >= grid->resume_at) {
         (void)resume_round(grid);
-        grid->resume_at = 2 * grid->waiting_count + SHUFFLE_WINDOW;
+        grid->resume_at = 2 * grid->waiting_count + FIRST_RESUME;
     }
     while (grid->waiting_count >= must_be_below && !dw_grid_has_stopped(grid)) {
         if (!resume_round(grid) && !dw_outwait(grid->waiting, grid->waiting_count)) {
@@ -183,18 +189,13 @@ static void start_cluster(dw_grid *grid)
     }
     grid->resident++;
     pthread_mutex_unlock(&grid->lock);
-    cluster = cluster != NULL ? cluster : dw_cluster_create(grid->run);
-    const bool ready =
-        cluster != NULL && dw_cluster_assign(cluster, cluster_index(grid->run, ticket));
-    if (ready) {
+    cluster = dw_cluster_prepare(grid->run, cluster, ticket);
+    if (cluster != NULL) {
         cluster->grid = grid;
-        cluster->ticket = ticket;
         dw_run_slice(cluster);
-    } else if (cluster != NULL) {
-        dw_cluster_destroy(cluster);
     }
     pthread_mutex_lock(&grid->lock);
-    if (ready) {
+    if (cluster != NULL) {
         grid->uncollected[ticket % grid->ahead] = cluster;
     } else {
         grid->out_of_memory = true;
@@ -246,21 +247,25 @@ static void run_workers(dw_grid *grid, uint32_t workers)
     free(helpers);
 }
 
+static void discard(dw_grid *grid, dw_cluster *cluster)
+{
+    if (cluster != NULL) {
+        dw_cluster_end(cluster);
+        cluster->next = grid->spare;
+        grid->spare = cluster;
+    }
+}
+
+/* What the checker found in a cluster that was waiting has been collected already. */
 static void destroy_clusters(dw_grid *grid)
 {
-    while (grid->spare != NULL) {
-        dw_cluster *cluster = grid->spare;
-        grid->spare = cluster->next;
-        dw_cluster_destroy(cluster);
-    }
     for (uint32_t i = 0; i < grid->waiting_count; i++) {
-        dw_cluster_destroy(grid->waiting[i]);
+        discard(grid, grid->waiting[i]);
     }
     for (uint32_t i = 0; i < grid->ahead; i++) {
-        if (grid->uncollected[i] != NULL) {
-            dw_cluster_destroy(grid->uncollected[i]);
-        }
+        discard(grid, grid->uncollected[i]);
     }
+    dw_cluster_destroy_list(grid->spare);
 }
 
 void dw_run_grid(const dw_run *run, dw_diagnoses *diagnoses)
@@ -272,7 +277,7 @@ void dw_run_grid(const dw_run *run, dw_diagnoses *diagnoses)
                     .changed = PTHREAD_COND_INITIALIZER,
                     .ahead = TICKETS_AHEAD_PER_WORKER * workers,
                     .diagnoses = diagnoses,
-                    .resume_at = SHUFFLE_WINDOW};
+                    .resume_at = FIRST_RESUME};
     grid.uncollected = calloc(grid.ahead, sizeof(dw_cluster *));
     grid.waiting = calloc(run->resident_limit, sizeof(dw_cluster *));
     grid.out_of_memory = grid.uncollected == NULL || grid.waiting == NULL;

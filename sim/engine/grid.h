@@ -11,16 +11,20 @@
 
 typedef struct dw_grid dw_grid;
 
-/* Runs the launch to its end or its first fatal finding. Kernel output goes to stdout. */
+/* Runs the launch to its end or its first fatal finding. */
 void dw_run_grid(const dw_run *run, dw_diagnoses *diagnoses);
 
 /* Call before a strong access to global memory. */
 void dw_take_turn(dw_cluster *cluster);
 
-/* Writes out what the cluster has printed, after waiting for its turn. */
+/* Empties a text into stdout. */
+void dw_write_output(dw_text *output);
+
+/* Passes on what the cluster has printed, after waiting for its turn. If held output has to be
+ * written out after all, it is marked as truncated. */
 void dw_flush_output(dw_cluster *cluster);
 
-/* Whether a cluster that has had its turn has ended the launch. */
+/* Whether a cluster that has had its turn has ended the launch. `grid` may be NULL. */
 bool dw_grid_has_stopped(const dw_grid *grid);
 
 #endif

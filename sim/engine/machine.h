@@ -16,7 +16,7 @@
 #include "engine/target.h"
 #include "engine/thread_set.h"
 
-enum { DW_RECENT_ALLOCATIONS = 4 };
+enum { DW_RECENT_ALLOCATIONS = 4, DW_KNOWN_TESTS = 16 };
 
 typedef struct dw_thread dw_thread;
 typedef struct dw_warp dw_warp;
@@ -29,6 +29,12 @@ typedef struct dw_exit_handlers {
     void (*cta_exited)(dw_cta *cta);
 } dw_exit_handlers;
 
+/* What all clusters add to while a schedule runs. */
+typedef struct dw_tally {
+    atomic_uint dependence; /* DW_DEPENDS_ flags */
+    _Atomic uint64_t work;  /* steps, and threads started, of the clusters that have ended */
+} dw_tally;
+
 typedef struct dw_run {
     const dw_kernel *kernel;
     const void *args;
@@ -38,6 +44,17 @@ typedef struct dw_run {
     const struct dw_listener *listener; /* NULL when nothing is checked */
     dw_heap_view heap;
     struct dw_constants *constants;
+    void *listener_state;
+    dw_tally *tally;
+    struct dw_snapshot *snapshot; /* NULL if there will be no other schedule */
+
+    /* Where kernel output goes: to stdout, into `held_output` if that is set, or nowhere. */
+    bool muted;
+    dw_text *held_output;
+
+    /* Freedoms of the ISA that only later schedules use. */
+    bool splits_warps;
+    bool varies_leader;
 
     dw_dim3 cluster_grid;
     uint64_t cluster_count;
@@ -94,6 +111,9 @@ struct dw_thread {
     dw_thread *next;          /* in the list that it waits on */
     dw_thread **parked_link;  /* what points to it, while it is parked */
     struct dw_isa_thread *isa;
+    struct dw_last_move *last_move;
+    dw_where failed_test; /* where its latest test of an mbarrier failed, if it did */
+    uint32_t effects;     /* counts what it does besides moves and reads */
     uint16_t tid;
     uint8_t lane;
     uint8_t state; /* a dw_thread_state */
@@ -112,6 +132,7 @@ typedef struct dw_seal {
     bool live;
     const dw_thread *thread; /* who last sealed or unsealed it, and where */
     dw_where where;
+    void *listener_state;
 } dw_seal;
 
 struct dw_cta {
@@ -156,6 +177,17 @@ typedef struct dw_schedule_state {
     uint64_t favoured_polls;
 } dw_schedule_state;
 
+/* A thread that is running ahead on a pretended answer: see probe.h. */
+typedef struct dw_probe_state {
+    dw_thread *thread;
+    void *frame;
+    uint64_t question;
+    uint32_t result;
+    uint32_t idle_steps;
+    bool asked_again;
+    dw_where not_simple[DW_KNOWN_TESTS];
+} dw_probe_state;
+
 /* A signal that stopped a thread. */
 typedef struct dw_fault {
     dw_thread *thread;
@@ -168,11 +200,13 @@ struct dw_cluster {
     const dw_run *run;
     dw_schedule_state schedule;
     dw_poll_state polls;
+    dw_probe_state probe;
     dw_fiber worker;        /* the context that runs the scheduler */
     dw_thread *just_exited; /* still on its stack until the next thread runs */
 
     dw_cta *ctas;
     dw_thread *threads;
+    uint64_t index; /* in the grid */
     dw_dim3 id;
     uint32_t live_ctas;
     uint32_t started_ctas;
@@ -188,8 +222,11 @@ struct dw_cluster {
     struct dw_isa_cluster *isa;
     void *listener_state;
 
+    /* One or neither of these is running it. */
     struct dw_grid *grid;
-    uint64_t ticket; /* its place in the order that clusters start in */
+    struct dw_stepper *stepper;
+    struct dw_async_queue *landing; /* the stepper's next move */
+    uint64_t ticket;                /* its place in the order that clusters start in */
     bool has_turn;
     dw_text output;
     dw_diagnoses diagnoses;
@@ -219,6 +256,15 @@ static inline dw_dim3 dw_unflatten(uint64_t index, dw_dim3 box)
 {
     return (dw_dim3){(uint32_t)(index % box.x), (uint32_t)(index / box.x % box.y),
                      (uint32_t)(index / box.x / box.y)};
+}
+
+static inline dw_dim3 dw_cta_id(const dw_run *run, uint64_t cluster_index, uint32_t rank)
+{
+    const dw_dim3 shape = run->config.cluster;
+    const dw_dim3 cluster = dw_unflatten(cluster_index, run->cluster_grid);
+    const dw_dim3 within = dw_unflatten(rank, shape);
+    return (dw_dim3){cluster.x * shape.x + within.x, cluster.y * shape.y + within.y,
+                     cluster.z * shape.z + within.z};
 }
 
 #endif

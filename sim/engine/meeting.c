@@ -2,6 +2,7 @@
 
 #include "engine/blame.h"
 #include "engine/cluster.h"
+#include "engine/events.h"
 #include "engine/scheduler.h"
 
 static dw_phrase meeting_problem(const dw_thread *waiter)
@@ -106,12 +107,21 @@ void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifie
 
     meeting->arrived |= 1U << self->lane;
     self->operands = operands;
+    self->effects++;
     self->state = DW_THREAD_BLOCKED;
     self->wait = (dw_wait){&waits_for_lanes, meeting, 0};
     if (is_full(warp, meeting)) {
         complete(warp, meeting);
     }
     dw_suspend(self);
+}
+
+void dw_part(dw_warp *warp, const dw_meeting *meeting, bool orders_memory)
+{
+    if (!meeting->collective->loose) {
+        DW_ANNOUNCE(warp->cta->cluster, lanes_met, warp, meeting->mask, orders_memory);
+    }
+    dw_wake_lanes(warp, meeting->arrived);
 }
 
 void dw_meetings_after_exit(dw_warp *warp)

@@ -32,6 +32,10 @@ struct dw_meeting {
 void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifiers, uint32_t mask,
              bool aligned, void *operands);
 
+/* Wakes the lanes of a meeting that is over. Having met orders their execution, and perhaps memory.
+ */
+void dw_part(dw_warp *warp, const dw_meeting *meeting, bool orders_memory);
+
 /* Completes the meetings that waited only for a lane that has exited. */
 void dw_meetings_after_exit(dw_warp *warp);
 

@@ -14,7 +14,7 @@ enum {
     /* A loop over more locations than the table holds looks like work, and meets the step limit. */
     LEAST_LIMIT = 1 << 15,
     LIMIT_PER_THREAD = 32,
-    MOST_HASHED_STACK = 16 * 1024
+    MOST_HASHED_STACK = 32 * 1024
 };
 
 typedef struct dw_sighting {
@@ -123,6 +123,11 @@ static void explain_poll(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
 
 static const dw_wait_kind polls_memory = {1, poll_problem, explain_poll, NULL};
 
+dw_wait dw_memory_poll(const dw_place *place)
+{
+    return (dw_wait){&polls_memory, place->host, place->bytes};
+}
+
 void dw_park_poller(dw_thread *self, dw_wait wait)
 {
     self->last_poll = wait;
@@ -162,7 +167,7 @@ static void park_on(dw_thread *self, const dw_place *place)
     dw_poll_state *polls = &self->cluster->polls;
     polls->reread_global |= place->space == DW_SPACE_GLOBAL;
     polls->polled_global |= place->space == DW_SPACE_GLOBAL;
-    dw_park_poller(self, (dw_wait){&polls_memory, place->host, place->bytes});
+    dw_park_poller(self, dw_memory_poll(place));
     /* The owner may have exited meanwhile. */
     if (place->space == DW_SPACE_PEER_SHARED) {
         dw_require_running(self, place, "a load");
@@ -196,21 +201,21 @@ void dw_poll_after_update(dw_thread *self, const dw_place *place, uint64_t befor
     }
 }
 
-/* 0 where the stack is unknown, or too large to be worth it. */
-static uint32_t hash_stack(const dw_thread *self, const uint8_t *frame)
+uint64_t dw_hash_stack(const dw_thread *self, const void *frame)
 {
     const uint8_t *top = self->stack->bottom + self->stack->bytes;
-    if (frame == NULL || top - frame > MOST_HASHED_STACK) {
+    const uint8_t *next = frame;
+    if (frame == NULL || top - next > MOST_HASHED_STACK) {
         return 0;
     }
     uint64_t hash = self->where;
-    for (; frame + sizeof hash <= top; frame += sizeof hash) {
+    for (; next + sizeof hash <= top; next += sizeof hash) {
         uint64_t word = 0;
-        memcpy(&word, frame, sizeof word);
+        memcpy(&word, next, sizeof word);
         hash = (hash ^ word) * DW_GOLDEN_RATIO;
         hash ^= hash >> 32;
     }
-    return (uint32_t)hash | 1;
+    return hash | 1;
 }
 
 void dw_watch_access(dw_thread *self, const dw_place *place, dw_access_kind kind, const void *frame)
@@ -234,7 +239,7 @@ void dw_watch_access(dw_thread *self, const dw_place *place, dw_access_kind kind
     const uint32_t previous = seen->stack;
     /* Hashing is slow, and a thread that may poll on would not park anyway. */
     if (!dw_may_poll_on(self) || previous == 0) {
-        seen->stack = hash_stack(self, frame);
+        seen->stack = (uint32_t)dw_hash_stack(self, frame);
     }
     if (previous != 0 && previous == seen->stack) {
         dw_watch_briefly(self->cluster);

@@ -14,6 +14,12 @@
 /* Records that the thread saw `value` at `location`. True if it saw the same there last time. */
 bool dw_sees_again(dw_thread *self, const void *location, uint64_t value);
 
+/* How a poll of a place shows in a deadlock report. */
+dw_wait dw_memory_poll(const dw_place *place);
+
+/* A hash of the thread's place and its stack from `frame` up; 0 if that is NULL or too far. */
+uint64_t dw_hash_stack(const dw_thread *self, const void *frame);
+
 /* Parks a thread that has polled in vain. */
 void dw_park_poller(dw_thread *self, dw_wait wait);
 

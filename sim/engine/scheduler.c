@@ -2,9 +2,11 @@
 
 #include "engine/blame.h"
 #include "engine/cluster.h"
+#include "engine/events.h"
 #include "engine/grid.h"
 #include "engine/meeting.h"
 #include "engine/polling.h"
+#include "engine/probe.h"
 
 enum { PREEMPTIONS_PER_FAIR_ROUND = 16, ONE_YIELD_IN = 4 };
 
@@ -82,6 +84,7 @@ static void exit_thread(dw_thread *self)
     cluster->run->exit_handlers->warp_exited(warp);
     if (cta->live_warps == 0) {
         cluster->run->exit_handlers->cta_exited(cta);
+        DW_ANNOUNCE(cluster, cta_exited, cta);
         cluster->live_ctas--;
     }
 }
@@ -93,6 +96,9 @@ static void thread_main(void)
     dw_cluster *cluster = self->cluster;
     const dw_run *run = cluster->run;
     run->kernel->entry(run->args, self->cta->window + run->shared_begin);
+    if (dw_is_probing(self)) {
+        dw_probe_meets_step(self);
+    }
     exit_thread(self);
     reclaim_stack(cluster);
     cluster->just_exited = self;
@@ -102,10 +108,11 @@ static void thread_main(void)
 void dw_run_ready(dw_cluster *cluster)
 {
     dw_thread *next = pick(cluster);
-    if (next != NULL) {
+    while (next != NULL) {
         dw_current = next;
         dw_fiber_switch(&cluster->worker, &next->fiber, false);
         reclaim_stack(cluster);
+        next = cluster->probe.thread != NULL ? dw_conduct_probe(cluster) : NULL;
     }
 }
 
@@ -127,6 +134,7 @@ static void wait_on(dw_thread *self, dw_thread **list, dw_thread_state state)
 
 void dw_block_on(dw_thread *self, dw_thread **list, dw_wait wait)
 {
+    self->effects++;
     self->wait = wait;
     wait_on(self, list, DW_THREAD_BLOCKED);
 }
@@ -167,6 +175,9 @@ void dw_preempt(dw_thread *self)
 {
     dw_cluster *cluster = self->cluster;
     dw_schedule_state *schedule = &cluster->schedule;
+    if (dw_is_probing(self)) {
+        dw_probe_meets_step(self);
+    }
     if (schedule->steps_fuelled >= schedule->step_limit) {
         exceed_step_limit(self);
     }

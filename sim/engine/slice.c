@@ -8,6 +8,7 @@
 #include "engine/patience.h"
 #include "engine/polling.h"
 #include "engine/scheduler.h"
+#include "engine/stepper.h"
 
 /* Lulls without progress before the cluster counts as stuck. */
 enum { QUIET_LULLS = 4 };
@@ -106,6 +107,37 @@ void dw_run_slice(dw_cluster *cluster)
             dw_report_deadlock(&cluster, 1, 0);
         }
     }
+}
+
+bool dw_resume(dw_cluster *cluster)
+{
+    const uint64_t progress = cluster->polls.progress;
+    dw_run_slice(cluster);
+    return dw_cluster_is_over(cluster) || cluster->polls.progress != progress ||
+           cluster->schedule.ready_count > 0;
+}
+
+static void run_until_moves(dw_cluster *cluster)
+{
+    if (cluster->landing != NULL) {
+        dw_async_land_head(cluster->landing);
+        if (cluster->landing->head != NULL) {
+            dw_offer_landing(cluster, cluster->landing);
+        }
+    }
+    while (dw_cluster_start_cta(cluster)) {
+    }
+    do {
+        dw_run_ready(cluster);
+        cluster->schedule.fair_round_due = false;
+    } while (!dw_cluster_is_over(cluster) &&
+             (cluster->schedule.ready_count > 0 || dw_complete_loose_meetings(cluster)));
+}
+
+void dw_settle(dw_cluster *cluster, dw_async_queue *landing)
+{
+    cluster->landing = landing;
+    drive(cluster, run_until_moves);
 }
 
 /* Runs the favoured thread, and the other pollers whenever it blocks, as its loop may need them. */

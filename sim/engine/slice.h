@@ -11,6 +11,13 @@
 /* Returns when the cluster is over, or when it may be waiting for another cluster. */
 void dw_run_slice(dw_cluster *cluster);
 
+/* Another slice. Returns whether the cluster got anywhere, or could have gone on. */
+bool dw_resume(dw_cluster *cluster);
+
+/* For the stepper: lands the head of a queue unless that is NULL, then runs all that needs no move.
+ */
+void dw_settle(dw_cluster *cluster, struct dw_async_queue *landing);
+
 /* Lets a parked thread go on polling for about `steps`, unless the cluster progresses first.
  * Returns whether the thread is then still polling, as opposed to blocked for good. */
 bool dw_favour_poller(dw_thread *poller, uint64_t steps);

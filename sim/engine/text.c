@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool reserve(dw_text *text, size_t more)
 {
@@ -38,6 +39,16 @@ void dw_text_append(dw_text *text, const char *format, ...)
     va_start(arguments, format);
     dw_text_vappend(text, format, arguments);
     va_end(arguments);
+}
+
+bool dw_text_append_text(dw_text *text, const dw_text *more)
+{
+    if (!reserve(text, more->length)) {
+        return false;
+    }
+    memcpy(text->bytes + text->length, dw_text_string(more), more->length + 1);
+    text->length += more->length;
+    return true;
 }
 
 const char *dw_text_string(const dw_text *text)

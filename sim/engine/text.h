@@ -21,6 +21,9 @@ typedef struct dw_text {
 void dw_text_append(dw_text *text, const char *format, ...) DW_PRINTF_LIKE(2);
 void dw_text_vappend(dw_text *text, const char *format, va_list arguments) DW_VPRINTF_LIKE(2);
 const char *dw_text_string(const dw_text *text);
+
+/* Unlike a format, this keeps NUL bytes. False if memory has run out. */
+bool dw_text_append_text(dw_text *text, const dw_text *more);
 void dw_text_release(dw_text *text);
 
 /* A few words returned by value, for use as `phrase(...).text` in an argument list. */

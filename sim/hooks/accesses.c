@@ -28,7 +28,7 @@ ACCESS_HOOKS(16)
 
 DW_HOOK(void __tsan_read_range(void *pointer, size_t bytes))
 {
-    DW_REPORT_ACCESS(pointer, bytes, DW_HOOK_READ);
+    DW_REPORT_ACCESS(pointer, bytes, DW_HOOK_READ | DW_HOOK_BLOCK);
 }
 
 DW_HOOK(void __tsan_write_range(void *pointer, size_t bytes))

@@ -10,7 +10,7 @@ void *__real_memset(void *to, int byte, size_t bytes);
 #define COPY_HOOK(name)                                                                            \
     DW_HOOK(void *name(void *to, const void *from, size_t bytes))                                  \
     {                                                                                              \
-        DW_REPORT_ACCESS(from, bytes, DW_HOOK_READ);                                               \
+        DW_REPORT_ACCESS(from, bytes, DW_HOOK_READ | DW_HOOK_BLOCK);                               \
         DW_REPORT_ACCESS(to, bytes, DW_HOOK_WRITE);                                                \
         return __real_memmove(to, from, bytes);                                                    \
     }

@@ -5,7 +5,7 @@
 
 #include <drywarp/types.h>
 
-enum { DW_HOOK_READ = 0, DW_HOOK_WRITE = 1, DW_HOOK_VOLATILE = 2 };
+enum { DW_HOOK_READ = 0, DW_HOOK_WRITE = 1, DW_HOOK_VOLATILE = 2, DW_HOOK_BLOCK = 4 };
 
 /* Comes before the access. `frame` is the bottom of the accessing function's stack frame. */
 DW_API void dw_hook_access(const volatile void *pointer, size_t bytes, uint32_t flags,

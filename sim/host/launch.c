@@ -5,11 +5,12 @@
 #include "check/checker.h"
 #include "engine/blame.h"
 #include "engine/constants.h"
-#include "engine/grid.h"
+
 #include "host/outcome.h"
 #include "host/shape.h"
 #include "isa/instruction.h"
 #include "options/options.h"
+#include "search/search.h"
 
 /* The most that CUDA passes to a kernel, and the strictest alignment that it keeps. */
 enum { MOST_ARGS_BYTES = 32764, ARGS_ALIGNMENT = 128 };
@@ -59,7 +60,8 @@ static bool is_well_formed(const request *wanted, dw_phrase *problem)
     return false;
 }
 
-static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses *diagnoses)
+static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses *diagnoses,
+                    dw_conclusion *conclusion)
 {
     void *copy = aligned_alloc(ARGS_ALIGNMENT,
                                (run->kernel->args_bytes / ARGS_ALIGNMENT + 1) * ARGS_ALIGNMENT);
@@ -68,7 +70,7 @@ static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses 
         run->args = memcpy(copy, args, run->kernel->args_bytes);
         run->exit_handlers = &dw_isa_exit_handlers;
         run->listener = run->config.no_check ? NULL : &dw_checker;
-        dw_run_grid(run, diagnoses);
+        dw_search(run, dw_outcome_suppress, diagnoses, conclusion);
     } else {
         dw_diagnose(diagnoses, DW_KIND_OUT_OF_MEMORY, where,
                     "the host has no memory for this launch");
@@ -77,20 +79,11 @@ static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses 
     free(copy);
 }
 
-static const char *unchecked_by(const dw_run *run)
-{
-    if (run->config.no_check) {
-        return "everything that --no-check skips";
-    }
-    return run->kernel->has_hooks
-               ? "races, and other schedules"
-               : "plain loads and stores (the kernel has no hooks), races, and other schedules";
-}
-
 static dw_status launch(const request *wanted, dw_where where)
 {
     dw_diagnoses diagnoses = {0};
     dw_run run = {.kernel = wanted->kernel};
+    dw_conclusion conclusion = {.unchecked = ""};
     dw_phrase problem;
     char error[DW_OPTIONS_ERROR_SIZE];
     const bool well_formed = is_well_formed(wanted, &problem);
@@ -116,11 +109,14 @@ static dw_status launch(const request *wanted, dw_where where)
         dw_diagnose(&diagnoses, DW_KIND_INVALID_LAUNCH, where, "kernel `%s` cannot be launched: %s",
                     run.kernel->name, problem.text);
     } else {
-        execute(&run, wanted->args, where, &diagnoses);
+        execute(&run, wanted->args, where, &diagnoses, &conclusion);
     }
     /* Findings point at the sites in the view. */
-    const dw_conclusion conclusion = {.unchecked = unchecked_by(&run), .schedules = 1};
-    const dw_status status = dw_outcome_publish(&diagnoses, run.kernel, &run.config, &conclusion);
+
+    const dw_status status =
+        dw_outcome_publish(&diagnoses, run.kernel, conclusion.misused ? NULL : &run.config,
+                           conclusion.schedules > 0 ? &conclusion : NULL);
+    dw_text_release(&conclusion.replay_file);
     dw_heap_view_destroy(&run.heap);
     return status;
 }

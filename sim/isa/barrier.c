@@ -89,6 +89,8 @@ static void complete_if_due(dw_cta *cta, cta_barrier *barrier)
     if (!due) {
         return;
     }
+    DW_ANNOUNCE(cta->cluster, barrier_completed, cta, barrier->id, barrier->waiting,
+                barrier->threads != DW_WHOLE_CTA);
     for (uint32_t warps = barrier->arrived; warps != 0; warps &= warps - 1) {
         dw_warp *warp = &cta->warps[dw_lowest_bit(warps)];
         const uint32_t waiting = barrier->waiting[warp->index];
@@ -148,20 +150,17 @@ static void check_alignment(const dw_thread *lane, cta_barrier *barrier, const b
     if (other.where == lane->where || !(whole_cta || lane->cluster->run->config.strict)) {
         return;
     }
-    if (dw_diagnoses_fold(&lane->cluster->diagnoses, DW_KIND_DIVERGENCE, other.where,
-                          lane->where)) {
-        return;
-    }
     dw_diagnosis *diagnosis =
         dw_blame_once(dw_actor_of(lane), other.where, DW_KIND_DIVERGENCE,
                       "warps reach the aligned barrier %u through different calls", barrier->id);
     dw_note(diagnosis, other.where, "warp %u waits here", other.thread->warp->index);
     dw_help(diagnosis, "move the barrier out of the branch, or use the unaligned dw_barrier_sync");
+    if (diagnosis != NULL) {
+        diagnosis->severity = whole_cta ? DW_SEVERITY_ERROR : DW_SEVERITY_WARNING;
+        diagnosis->suppressible = !whole_cta;
+    }
     if (whole_cta) {
         dw_cluster_abort(lane->cluster);
-    }
-    if (diagnosis != NULL) {
-        diagnosis->severity = DW_SEVERITY_WARNING;
     }
 }
 
@@ -212,6 +211,11 @@ static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
     barrier->waiting[warp->index] = waiting;
     if (meeting->aligned && waiting != 0) {
         check_alignment(first, barrier, first->operands);
+    }
+    DW_ANNOUNCE(first->cluster, barrier_arrival, first, barrier->id,
+                barrier->threads != DW_WHOLE_CTA);
+    if (waiting != meeting->arrived) {
+        DW_ANNOUNCE(first->cluster, lanes_met, warp, DW_FULL_MASK, false);
     }
     dw_wake_lanes(warp, meeting->arrived & ~waiting);
     complete_if_due(warp->cta, barrier);

@@ -46,6 +46,7 @@ static void complete_if_due(dw_cluster *cluster)
     for (uint32_t rank = 0; rank < ranks; rank++) {
         dw_cta_state(&cluster->ctas[rank])->cluster_arrived = 0;
     }
+    DW_ANNOUNCE(cluster, cluster_barrier_completed, cluster);
     dw_cluster_state(cluster)->cluster_phase++;
     dw_wake_list(&cluster->isa->cluster_waiters);
 }
@@ -69,6 +70,12 @@ static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
     state->cluster_arrived |= 1U << warp->index;
     state->cluster_unwaited |= 1U << warp->index;
     state->cluster_arrival[warp->index] = first->where;
+    uint32_t relaxed = 0;
+    for (uint32_t lanes = meeting->arrived; lanes != 0; lanes &= lanes - 1) {
+        const dw_thread *lane = &warp->lanes[dw_lowest_bit(lanes)];
+        relaxed |= (uint32_t)(*(const dw_order *)lane->operands == DW_RELAXED) << lane->lane;
+    }
+    DW_ANNOUNCE(first->cluster, cluster_arrival, warp, relaxed);
     dw_wake_lanes(warp, meeting->arrived);
     complete_if_due(first->cluster);
 }
@@ -97,24 +104,23 @@ static void warp_waits(dw_warp *warp, const dw_meeting *meeting)
 static const dw_collective arrive_collective = {"barrier.cluster.arrive", warp_arrives, false};
 static const dw_collective wait_collective = {"barrier.cluster.wait", warp_waits, false};
 
-static void meet_warp(const dw_site *site, const dw_collective *half, dw_alignment alignment)
+void dw_op_cluster_arrive(const dw_site *site, dw_order order, dw_alignment alignment)
 {
     dw_thread *self = dw_enter(site);
     if (self != NULL) {
-        dw_require_sm(self, 90, half->name);
-        dw_meet(self, half, 0, DW_FULL_MASK, alignment == DW_ALIGNED, NULL);
+        dw_require_sm(self, 90, arrive_collective.name);
+        dw_meet(self, &arrive_collective, 0, DW_FULL_MASK, alignment == DW_ALIGNED, &order);
     }
-}
-
-void dw_op_cluster_arrive(const dw_site *site, dw_order order, dw_alignment alignment)
-{
-    (void)order;
-    meet_warp(site, &arrive_collective, alignment);
 }
 
 void dw_op_cluster_wait(const dw_site *site, dw_alignment alignment)
 {
-    meet_warp(site, &wait_collective, alignment);
+    dw_thread *self = dw_enter(site);
+    if (self != NULL) {
+        dw_require_sm(self, 90, wait_collective.name);
+        dw_meet(self, &wait_collective, 0, DW_FULL_MASK, alignment == DW_ALIGNED, NULL);
+        DW_ANNOUNCE(self->cluster, cluster_wait, self);
+    }
 }
 
 static uint32_t map_address(const dw_thread *self, dw_address address, uint32_t rank)
@@ -130,7 +136,7 @@ static uint32_t map_address(const dw_thread *self, dw_address address, uint32_t 
 
 void *dw_op_mapa(const dw_site *site, const volatile void *pointer, uint32_t rank)
 {
-    const dw_thread *self = dw_enter(site);
+    const dw_thread *self = dw_enter_pure(site);
     return self != NULL
                ? dw_shared_pointer(self, map_address(self, dw_address_of_pointer(pointer), rank))
                : NULL;
@@ -138,13 +144,13 @@ void *dw_op_mapa(const dw_site *site, const volatile void *pointer, uint32_t ran
 
 uint32_t dw_op_mapa_shared(const dw_site *site, dw_address address, uint32_t rank)
 {
-    const dw_thread *self = dw_enter(site);
+    const dw_thread *self = dw_enter_pure(site);
     return self != NULL ? map_address(self, address, rank) : 0;
 }
 
 uint32_t dw_op_getctarank_shared(const dw_site *site, dw_address address)
 {
-    const dw_thread *self = dw_enter(site);
+    const dw_thread *self = dw_enter_pure(site);
     if (self == NULL) {
         return 0;
     }

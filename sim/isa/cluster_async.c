@@ -12,7 +12,7 @@ typedef struct remote_store {
     dw_mbarrier_state *bar;
     dw_operation operation; /* if the transfer reduces */
     dw_type type;
-    uint64_t data[2];
+
 } remote_store;
 
 static void land_store(dw_async *operation)
@@ -20,13 +20,14 @@ static void land_store(dw_async *operation)
     remote_store *store = (remote_store *)operation;
     const dw_place *to = &store->transfer.to;
     dw_cluster *cluster = to->cta->cluster;
-    DW_ANNOUNCE(cluster, transfer_landed, &store->transfer);
+
     if (store->transfer.reduces) {
         uint64_t old = 0;
         memcpy(&old, to->host, to->bytes);
-        store->data[0] = dw_combine(store->operation, store->type, old, store->data[0]);
+        store->transfer.data[0] =
+            dw_combine(store->operation, store->type, old, store->transfer.data[0]);
     }
-    memcpy(to->host, store->data, to->bytes);
+    memcpy(to->host, store->transfer.data, to->bytes);
     dw_mbarrier_count_bytes(operation->issuer, store->bar, DW_SIGNAL_COMPLETE, (uint32_t)to->bytes);
     dw_async_recycle(&cluster->isa->spare_stores, operation);
 }
@@ -37,7 +38,7 @@ static remote_store *prepare(dw_thread *self, bool reduces, dw_address to, dw_ad
     const char *name = reduces ? "red.async" : "st.async";
     const char *what = reduces ? "`red.async`" : "`st.async`";
     dw_require_sm(self, 90, name);
-    dw_maybe_yield(self);
+
     const dw_place place = dw_locate(self, to, (dw_demand){what, bytes, bytes, DW_SPACE_SHARED});
     const dw_place signal = dw_mbarrier_locate(self, bar, true, what);
     if (signal.cta != place.cta) {
@@ -50,20 +51,27 @@ static remote_store *prepare(dw_thread *self, bool reduces, dw_address to, dw_ad
     if (self->cluster->run->cluster_ctas == 1) {
         dw_fail(self, DW_KIND_ASYNC_TARGET, "`st.async` needs a cluster of more than one CTA");
     }
+    dw_mbarrier_before_signal(self, &signal, DW_EFFECT_SIGNALS);
+    dw_require_running(self, &place, what);
     dw_require_unsealed(self, &place, what);
     dw_mbarrier_state *state = dw_mbarrier_live_at(self, &signal, what);
     remote_store *store = dw_async_obtain(
         self->cluster, &dw_cluster_state(self->cluster)->spare_stores, sizeof *store);
-    *store = (remote_store){
-        .transfer = {.operation = {.land = land_store, .issuer = dw_actor_of(self), .name = name},
-                     .to = place,
-                     .reduces = reduces},
-        .bar = state};
+    *store = (remote_store){.transfer = {.operation = {.land = land_store,
+                                                       .issuer = dw_actor_of(self),
+                                                       .name = name,
+                                                       .is_transfer = true},
+                                         .signals = &state->seal,
+                                         .to = place,
+                                         .reduces = reduces},
+                            .bar = state};
     return store;
 }
 
 static void issue(const dw_thread *self, remote_store *store)
 {
+    DW_ANNOUNCE(self->cluster, signal, self, &store->bar->seal,
+                &(dw_signal){.order = DW_RELAXED, .lands_later = true});
     DW_ANNOUNCE(self->cluster, transfer_issued, &store->transfer);
     dw_async_issue(&store->bar->signals, &store->transfer.operation);
 }
@@ -77,8 +85,8 @@ void dw_op_st_async(const dw_site *site, dw_type type, uint32_t elements, dw_add
     }
     const bool wide = DW_TYPE_BYTES(type) == sizeof(uint64_t);
     remote_store *store = prepare(self, false, to, bar, elements * DW_TYPE_BYTES(type));
-    store->data[0] = wide ? x : x | y << 32;
-    store->data[1] = wide ? y : z | w << 32;
+    store->transfer.data[0] = wide ? x : x | y << 32;
+    store->transfer.data[1] = wide ? y : z | w << 32;
     issue(self, store);
 }
 
@@ -92,7 +100,8 @@ void dw_op_red_async(const dw_site *site, dw_operation operation, dw_type type, 
     remote_store *store = prepare(self, true, to, bar, DW_TYPE_BYTES(type));
     store->operation = operation;
     store->type = type;
-    store->data[0] = value;
+    store->transfer.commutes = dw_commuting_class(operation, type);
+    store->transfer.data[0] = value;
     issue(self, store);
 }
 

@@ -4,6 +4,17 @@
 
 #include <drywarp/detail/forms.h>
 
+/* As dw_access has it. A sum of floats, inc and dec depend on their order. */
+static inline uint32_t dw_commuting_class(dw_operation operation, dw_type type)
+{
+    if (DW_TYPE_IS_FLOAT(type) || operation == DW_INC || operation == DW_DEC) {
+        return 0;
+    }
+    const bool signs_matter = (operation == DW_MIN || operation == DW_MAX) &&
+                              (type == DW_TYPE_S32 || type == DW_TYPE_S64);
+    return (uint32_t)operation + (signs_matter ? 64 : 0);
+}
+
 static inline bool dw_is_less(dw_type type, uint64_t a, uint64_t b)
 {
     switch (type) {

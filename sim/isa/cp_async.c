@@ -9,23 +9,22 @@
 #include "isa/mbarrier_object.h"
 #include "isa/state.h"
 
+enum { REMEMBERED_GROUPS = 16 };
+
 typedef struct dw_isa_thread {
     dw_async_queue copies;
-    uint64_t issued;
+    uint32_t issued;
+    uint32_t awaited; /* how many of them its own waits have covered */
     uint64_t committed_groups;
+    uint32_t issued_by_group[REMEMBERED_GROUPS]; /* up to each of the last commits */
 } copy_state;
 
 typedef struct copy_arrival {
     dw_async operation;
     dw_mbarrier_state *bar;
     copy_state *copier;
-    uint64_t copies; /* how many the thread had issued */
+    uint32_t copies; /* how many the thread had issued */
 } copy_arrival;
-
-typedef struct copy {
-    dw_transfer transfer;
-    uint64_t serial;
-} copy;
 
 static copy_state *enter_copier(dw_thread *self, const char *instruction)
 {
@@ -36,16 +35,16 @@ static copy_state *enter_copier(dw_thread *self, const char *instruction)
     return self->isa;
 }
 
-static const copy *oldest_copy(const copy_state *state)
+static const dw_transfer *oldest_copy(const copy_state *state)
 {
-    return (const copy *)state->copies.head;
+    return (const dw_transfer *)state->copies.head;
 }
 
 static void land_copy(dw_async *operation)
 {
     dw_transfer *transfer = (dw_transfer *)operation;
     dw_cluster *cluster = transfer->to.cta->cluster;
-    DW_ANNOUNCE(cluster, transfer_landed, transfer);
+
     memset(transfer->to.host, 0, transfer->to.bytes);
     if (transfer->from.bytes > 0) {
         memcpy(transfer->to.host, transfer->from.host, transfer->from.bytes);
@@ -76,32 +75,52 @@ void dw_op_cp_async(const dw_site *site, dw_cache_level level, uint32_t bytes, d
             : dw_locate(self, dw_address_of_pointer(from),
                         (dw_demand){"a `cp.async` read", source_bytes, bytes, DW_SPACE_GLOBAL});
 
-    copy *record = dw_async_obtain(self->cluster, &dw_cluster_state(self->cluster)->spare_copies,
-                                   sizeof *record);
-    *record = (copy){.transfer = {.operation = {.land = land_copy,
-                                                .issuer = dw_actor_of(self),
-                                                .name = "cp.async"},
-                                  .to = destination,
-                                  .from = source,
-                                  .group = state->committed_groups + 1},
-                     .serial = state->issued++};
-    DW_ANNOUNCE(self->cluster, transfer_issued, &record->transfer);
-    dw_async_issue(&state->copies, &record->transfer.operation);
+    if (state->issued == UINT32_MAX) {
+        dw_fail(self, DW_KIND_LIMIT, "a thread has issued more copies than can be counted");
+    }
+    dw_transfer *copy = dw_async_obtain(
+        self->cluster, &dw_cluster_state(self->cluster)->spare_copies, sizeof *copy);
+    *copy = (dw_transfer){.operation = {.land = land_copy,
+                                        .issuer = dw_actor_of(self),
+                                        .name = "cp.async",
+                                        .is_transfer = true},
+                          .to = destination,
+                          .from = source,
+                          .serial = ++state->issued,
+                          .group = state->committed_groups + 1};
+    self->effects++;
+    DW_ANNOUNCE(self->cluster, transfer_issued, copy);
+    dw_async_issue(&state->copies, &copy->operation);
+}
+
+static void commit(copy_state *state)
+{
+    state->issued_by_group[++state->committed_groups % REMEMBERED_GROUPS] = state->issued;
 }
 
 void dw_op_cp_async_commit_group(const dw_site *site)
 {
     dw_thread *self = dw_enter(site);
     if (self != NULL) {
-        enter_copier(self, "cp.async.commit_group")->committed_groups++;
+        commit(enter_copier(self, "cp.async.commit_group"));
     }
 }
 
-static void wait_for_groups(copy_state *state, uint32_t newest)
+static void wait_for_groups(const dw_thread *self, copy_state *state, uint32_t newest)
 {
+    /* The wait also covers copies that an mbarrier arrival has made land already. */
+    uint32_t covered =
+        newest < REMEMBERED_GROUPS && newest < state->committed_groups
+            ? state->issued_by_group[(state->committed_groups - newest) % REMEMBERED_GROUPS]
+            : 0;
     while (oldest_copy(state) != NULL &&
-           oldest_copy(state)->transfer.group + newest <= state->committed_groups) {
+           oldest_copy(state)->group + newest <= state->committed_groups) {
+        covered = oldest_copy(state)->serial > covered ? oldest_copy(state)->serial : covered;
         dw_async_land_head(&state->copies);
+    }
+    if (covered > state->awaited) {
+        state->awaited = covered;
+        DW_ANNOUNCE(self->cluster, copies_completed, self, covered);
     }
 }
 
@@ -109,7 +128,7 @@ void dw_op_cp_async_wait_group(const dw_site *site, uint32_t newest)
 {
     dw_thread *self = dw_enter(site);
     if (self != NULL) {
-        wait_for_groups(enter_copier(self, "cp.async.wait_group"), newest);
+        wait_for_groups(self, enter_copier(self, "cp.async.wait_group"), newest);
     }
 }
 
@@ -118,8 +137,8 @@ void dw_op_cp_async_wait_all(const dw_site *site)
     dw_thread *self = dw_enter(site);
     if (self != NULL) {
         copy_state *state = enter_copier(self, "cp.async.wait_all");
-        state->committed_groups++;
-        wait_for_groups(state, 0);
+        commit(state);
+        wait_for_groups(self, state, 0);
     }
 }
 
@@ -127,7 +146,7 @@ static void land_arrival(dw_async *operation)
 {
     const copy_arrival *arrival = (const copy_arrival *)operation;
     copy_state *copier = arrival->copier;
-    while (oldest_copy(copier) != NULL && oldest_copy(copier)->serial < arrival->copies) {
+    while (oldest_copy(copier) != NULL && oldest_copy(copier)->serial <= arrival->copies) {
         dw_async_land_head(&copier->copies);
     }
     dw_mbarrier_count_arrivals(operation->issuer, arrival->bar, 1);
@@ -142,12 +161,18 @@ void dw_op_cp_async_mbarrier_arrive(const dw_site *site, bool noinc, dw_address 
     }
     const char *name = "cp.async.mbarrier.arrive";
     copy_state *copier = enter_copier(self, name);
-    dw_maybe_yield(self);
-    dw_mbarrier_state *state = dw_mbarrier_find(self, bar, false, "`cp.async.mbarrier.arrive`");
+    dw_mbarrier_state *state =
+        dw_mbarrier_to_signal(self, bar, false, DW_EFFECT_SIGNALS, "`cp.async.mbarrier.arrive`");
     if (!noinc && state->pending == DW_MBARRIER_MAX) {
         dw_fail(self, DW_KIND_MBARRIER_COUNT, "`%s` raises the pending count of %s above %u", name,
                 dw_mbarrier_name(state, self->cta).text, DW_MBARRIER_MAX);
     }
+    const dw_signal signal = {.order = DW_RELAXED,
+                              .arrives = true,
+                              .holds = !noinc,
+                              .lands_later = true,
+                              .copies = copier->issued};
+    DW_ANNOUNCE(self->cluster, signal, self, &state->seal, &signal);
     state->pending += !noinc;
     copy_arrival *arrival = dw_async_obtain(
         self->cluster, &dw_cluster_state(self->cluster)->spare_arrivals, sizeof *arrival);

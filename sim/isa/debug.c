@@ -27,7 +27,7 @@ void dw_op_assert_fail(const dw_site *site, const char *condition, const char *f
 void dw_op_printf(const dw_site *site, const char *format, ...)
 {
     const dw_thread *self = dw_enter(site);
-    if (self == NULL) {
+    if (self == NULL || self->cluster->run->muted) {
         return;
     }
     dw_cluster *cluster = self->cluster;

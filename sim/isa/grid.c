@@ -22,7 +22,7 @@ static dw_dim3 cluster_register(const dw_thread *self, dw_register which)
 
 dw_dim3 dw_op_register(const dw_site *site, dw_register which)
 {
-    const dw_thread *self = dw_enter(site);
+    const dw_thread *self = dw_enter_pure(site);
     if (self == NULL) {
         return dw_dim(0, 0, 0);
     }
@@ -37,7 +37,7 @@ dw_dim3 dw_op_register(const dw_site *site, dw_register which)
 
 uint32_t dw_op_scalar_register(const dw_site *site, dw_scalar_register which)
 {
-    const dw_thread *self = dw_enter(site);
+    const dw_thread *self = dw_enter_pure(site);
     if (self == NULL) {
         return 0;
     }

@@ -33,7 +33,7 @@ void dw_access_registers(dw_thread *self, const void *registers, size_t bytes, d
     const dw_demand demand = {"an operand", bytes, bytes < sizeof(uint32_t) ? 1 : sizeof(uint32_t),
                               kind == DW_READ ? DW_SPACE_ANY : DW_SPACE_WRITABLE};
     const dw_place place = dw_locate(self, dw_address_of_pointer(registers), demand);
-    dw_touch(self, &place, kind);
+    dw_touch(self, &place, &(dw_access){.kind = kind});
 }
 
 static void warp_exited(dw_warp *warp)

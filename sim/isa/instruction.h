@@ -5,7 +5,10 @@
 #include "engine/address.h"
 #include "engine/blame.h"
 #include "engine/cluster.h"
+#include "engine/events.h"
+#include "engine/probe.h"
 #include "engine/scheduler.h"
+#include "engine/stepper.h"
 
 void dw_called_outside_kernel(const dw_site *site);
 
@@ -20,6 +23,21 @@ static inline dw_thread *dw_enter(const dw_site *site)
     dw_step(self, dw_where_site(site));
     return self;
 }
+
+/* The same for an instruction that only computes, and so may run on a pretended answer. */
+static inline dw_thread *dw_enter_pure(const dw_site *site)
+{
+    if (__builtin_expect(dw_is_probing(dw_current), 0)) {
+        dw_probe_passes_step(dw_current);
+        return dw_current;
+    }
+    return dw_enter(site);
+}
+
+/* In an instruction that the kernel has called: the bottom of the kernel's frames, if they hold
+ * all its state. They do where it has hooks, since it is then not optimised. */
+#define DW_KERNEL_FRAMES(self)                                                                     \
+    ((self)->cluster->run->kernel->has_hooks ? __builtin_dwarf_cfa() : NULL)
 
 /* Ends the launch if a kernel is calling this host function. */
 void dw_require_host(const char *function, const void *return_address);

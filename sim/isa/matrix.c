@@ -32,14 +32,14 @@ static void read_rows(const dw_warp *warp, uint32_t rows,
     /* Turing faults on a bad address even in a lane that supplies no row. */
     const uint32_t checked = warp->cta->cluster->run->target->sm == 75 ? DW_WARP_SIZE : rows;
     for (uint32_t lane = 0; lane < checked; lane++) {
-        const dw_thread *thread = &warp->lanes[lane];
+        dw_thread *thread = &warp->lanes[lane];
         const ldmatrix_call *call = thread->operands;
         const char *what =
             lane < rows ? "an `ldmatrix` row" : "on sm_75, even an unused `ldmatrix` row";
         const dw_place place = dw_locate(
             thread, call->row, (dw_demand){what, ROW_BYTES, ROW_BYTES, DW_SPACE_OWN_SHARED});
         if (lane < rows) {
-            dw_touch(thread, &place, DW_READ);
+            dw_touch(thread, &place, &(dw_access){.kind = DW_READ});
             memcpy(elements[lane], place.host, ROW_BYTES);
         }
     }
@@ -61,7 +61,7 @@ static void complete_ldmatrix(dw_warp *warp, const dw_meeting *meeting)
                                       (uint32_t)elements[top + high.row][high.col] << 16;
         }
     }
-    dw_wake_lanes(warp, DW_FULL_MASK);
+    dw_part(warp, meeting, false);
 }
 
 void dw_op_ldmatrix(const dw_site *site, uint32_t matrices, bool transpose, uint32_t *registers,
@@ -101,7 +101,7 @@ static void complete_mma(dw_warp *warp, const dw_meeting *meeting)
         mma_call *call = warp->lanes[lane].operands;
         memcpy(call->accumulators, results[lane], sizeof call->accumulators);
     }
-    dw_wake_lanes(warp, DW_FULL_MASK);
+    dw_part(warp, meeting, false);
 }
 
 static void read_registers(dw_thread *self, uint32_t *copy, const void *registers, uint32_t count)

@@ -29,6 +29,16 @@ uint32_t dw_mbarrier_pending_in(uint64_t bits)
     return -(uint32_t)(bits >> PENDING_SHIFT) & DW_MBARRIER_MAX;
 }
 
+void dw_require_mbarrier(const dw_thread *self, const char *instruction, dw_order order,
+                         dw_scope scope)
+{
+    dw_require_sm(self, 80, instruction);
+    dw_require_scope(self, scope);
+    if (order == DW_RELAXED) {
+        dw_require_sm(self, 90, "mbarrier.relaxed");
+    }
+}
+
 dw_place dw_mbarrier_locate(dw_thread *self, dw_address address, bool may_be_remote,
                             const char *what)
 {
@@ -68,10 +78,18 @@ dw_mbarrier_state *dw_mbarrier_live_at(const dw_thread *self, const dw_place *pl
     dw_cluster_abort(self->cluster);
 }
 
-dw_mbarrier_state *dw_mbarrier_find(dw_thread *self, dw_address address, bool may_be_remote,
-                                    const char *what)
+void dw_mbarrier_before_signal(dw_thread *self, const dw_place *place, uint32_t effect)
+{
+    dw_before_move(self,
+                   &(dw_intent){.object = place->host, .bytes = DW_SEAL_BYTES, .effect = effect});
+}
+
+dw_mbarrier_state *dw_mbarrier_to_signal(dw_thread *self, dw_address address, bool may_be_remote,
+                                         uint32_t effect, const char *what)
 {
     const dw_place place = dw_mbarrier_locate(self, address, may_be_remote, what);
+    dw_mbarrier_before_signal(self, &place, effect);
+    dw_require_running(self, &place, what);
     return dw_mbarrier_live_at(self, &place, what);
 }
 
@@ -85,11 +103,15 @@ static dw_mbarrier_state *create_state(const dw_place *place)
     dw_mbarrier_state *bar = dw_cluster_take(cta->cluster, sizeof *bar);
     bar->cta = cta;
     bar->offset = dw_shared_offset(place);
+    bar->signals.object = place->host;
+    bar->signals.number = cta->rank << 15 | bar->offset / DW_SEAL_BYTES;
     bar->next = dw_cta_state(cta)->mbarriers;
     cta->isa->mbarriers = bar;
     cta->seals[bar->offset / DW_SEAL_BYTES] = &bar->seal;
     return bar;
 }
+
+static const dw_access writes_object = {.kind = DW_WRITE, .opaque = true};
 
 void dw_mbarrier_begin(const dw_thread *self, const dw_place *place, uint32_t count)
 {
@@ -103,8 +125,9 @@ void dw_mbarrier_begin(const dw_thread *self, const dw_place *place, uint32_t co
         dw_mbarrier_show_history(diagnosis, bar, self->cta);
         dw_cluster_abort(self->cluster);
     }
-    DW_ANNOUNCE(self->cluster, access, self, place, DW_WRITE);
-    bar->seal = (dw_seal){true, self, self->where};
+    DW_ANNOUNCE(self->cluster, access, self, place, &writes_object);
+    DW_ANNOUNCE(self->cluster, mbarrier_init, self, &bar->seal, place);
+    bar->seal = (dw_seal){true, self, self->where, bar->seal.listener_state};
     bar->earlier_phases += bar->phase + 2;
     bar->phase = 0;
     bar->expected = bar->pending = count;
@@ -115,8 +138,9 @@ void dw_mbarrier_begin(const dw_thread *self, const dw_place *place, uint32_t co
     }
 }
 
-void dw_mbarrier_end(const dw_thread *self, dw_mbarrier_state *bar)
+void dw_mbarrier_end(const dw_thread *self, const dw_place *place)
 {
+    dw_mbarrier_state *bar = dw_mbarrier_live_at(self, place, "`mbarrier.inval`");
     const dw_async *late = bar->signals.head;
     if (late != NULL) {
         dw_diagnosis *diagnosis = dw_blame(dw_actor_of(self), DW_KIND_ASYNC_RACE,
@@ -126,9 +150,11 @@ void dw_mbarrier_end(const dw_thread *self, dw_mbarrier_state *bar)
                 dw_name_thread(late->issuer.thread, self->cta).text);
         dw_cluster_abort(self->cluster);
     }
+    DW_ANNOUNCE(self->cluster, mbarrier_inval, self, &bar->seal);
+    DW_ANNOUNCE(self->cluster, access, self, place, &writes_object);
     const uint64_t bits = dw_mbarrier_bits(bar);
     memcpy(bar->cta->window + bar->offset, &bits, sizeof bits);
-    bar->seal = (dw_seal){false, self, self->where};
+    bar->seal = (dw_seal){false, self, self->where, bar->seal.listener_state};
     dw_wake_list(&bar->waiters);
 }
 
@@ -154,9 +180,10 @@ static void remember(dw_actor actor, dw_mbarrier_state *bar, dw_signal_kind kind
     dw_thread_set_add(&signaller->threads, actor.thread->tid);
 }
 
-static void complete_phase_if_due(dw_mbarrier_state *bar)
+static void complete_phase_if_due(dw_actor actor, dw_mbarrier_state *bar)
 {
     if (bar->pending == 0 && bar->tx == 0) {
+        DW_ANNOUNCE(bar->cta->cluster, phase_completed, &bar->seal, actor, bar->signals.head);
         bar->phase++;
         bar->pending = bar->expected;
         bar->previous_phase_seen = false;
@@ -183,7 +210,8 @@ void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t
                         bar->pending),
                actor, bar);
     }
-    if (!bar->previous_phase_seen) {
+    /* A checker finds this in every schedule, and lets the launch go on to show what follows. */
+    if (!bar->previous_phase_seen && bar->cta->cluster->run->listener == NULL) {
         reject(dw_blame(
                    actor, DW_KIND_MBARRIER_OVERRUN,
                    "%s gets an arrival in phase %llu before any wait has seen phase %llu complete",
@@ -192,7 +220,7 @@ void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t
     }
     remember(actor, bar, DW_SIGNAL_ARRIVAL, count);
     bar->pending -= count;
-    complete_phase_if_due(bar);
+    complete_phase_if_due(actor, bar);
 }
 
 void dw_mbarrier_count_bytes(dw_actor actor, dw_mbarrier_state *bar, dw_signal_kind kind,
@@ -207,6 +235,6 @@ void dw_mbarrier_count_bytes(dw_actor actor, dw_mbarrier_state *bar, dw_signal_k
     if (bytes > 0) {
         remember(actor, bar, kind, bytes);
         bar->tx = (int32_t)tx;
-        complete_phase_if_due(bar);
+        complete_phase_if_due(actor, bar);
     }
 }

@@ -45,6 +45,10 @@ typedef struct dw_mbarrier_state {
     dw_signaller *signallers;
 } dw_mbarrier_state;
 
+/* Ends the launch unless the target has the instruction with these qualifiers. */
+void dw_require_mbarrier(const dw_thread *self, const char *instruction, dw_order order,
+                         dw_scope scope);
+
 /* Where an mbarrier may be. */
 dw_place dw_mbarrier_locate(dw_thread *self, dw_address address, bool may_be_remote,
                             const char *what);
@@ -53,11 +57,15 @@ dw_place dw_mbarrier_locate(dw_thread *self, dw_address address, bool may_be_rem
 dw_mbarrier_state *dw_mbarrier_live_at(const dw_thread *self, const dw_place *place,
                                        const char *what);
 
-dw_mbarrier_state *dw_mbarrier_find(dw_thread *self, dw_address address, bool may_be_remote,
-                                    const char *what);
+/* Waits for the thread's turn to signal a barrier, with an effect as the stepper names them. */
+void dw_mbarrier_before_signal(dw_thread *self, const dw_place *place, uint32_t effect);
+
+/* The three together. */
+dw_mbarrier_state *dw_mbarrier_to_signal(dw_thread *self, dw_address address, bool may_be_remote,
+                                         uint32_t effect, const char *what);
 
 void dw_mbarrier_begin(const dw_thread *self, const dw_place *place, uint32_t count);
-void dw_mbarrier_end(const dw_thread *self, dw_mbarrier_state *bar);
+void dw_mbarrier_end(const dw_thread *self, const dw_place *place);
 
 /* Each may complete the phase. */
 void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t count);

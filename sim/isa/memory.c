@@ -1,6 +1,7 @@
 /* Addresses, loads, stores, atomics and fences. PTX ISA: cvta, ld, st, atom, red, membar/fence.
  *
- * Execution is sequentially consistent, so orders, scopes and fences change no value. */
+ * Execution is sequentially consistent, so orders, scopes and fences change no value. They matter
+ * only to the checker. */
 #include "isa/memory.h"
 
 #include <string.h>
@@ -19,21 +20,41 @@ static dw_demand demand_for(dw_access_kind kind, size_t bytes, uint32_t alignmen
 }
 
 dw_place dw_prepare_weak(dw_thread *self, dw_address address, size_t bytes, uint32_t alignment,
-                         dw_access_kind kind, const void *frame)
+                         const dw_access *access, const void *frame)
 {
-    const dw_place place = dw_locate(self, address, demand_for(kind, bytes, alignment));
+    const dw_place place = dw_locate(self, address, demand_for(access->kind, bytes, alignment));
     if (self->cluster->polls.watch > 0 && (place.space & DW_SPACE_DEVICE) != 0) {
-        dw_watch_access(self, &place, kind, frame);
+        dw_watch_access(self, &place, access->kind, frame);
     }
-    dw_touch(self, &place, kind);
+    dw_touch(self, &place, access);
     return place;
 }
 
-dw_place dw_prepare_strong(dw_thread *self, dw_access_form form, dw_address address, size_t bytes,
-                           dw_access_kind kind)
+static bool learns(const dw_access *access)
 {
-    dw_maybe_yield(self);
-    dw_demand demand = demand_for(kind, bytes, (uint32_t)bytes);
+    return access->kind != DW_WRITE && !access->is_reduction;
+}
+
+static void await_turn(dw_thread *self, const dw_place *place, const dw_access *access,
+                       const void *frame)
+{
+    const uint32_t effect = access->kind == DW_READ ? DW_EFFECT_READS
+                            : access->commutes != 0 ? access->commutes
+                                                    : DW_EFFECT_WRITES;
+    dw_before_move(self,
+                   &(dw_intent){place->host, (uint32_t)place->bytes, effect,
+                                learns(access) ? place->host : NULL, frame, dw_memory_poll(place)});
+    if (place->space == DW_SPACE_GLOBAL) {
+        dw_take_turn(self->cluster);
+    } else {
+        dw_require_running(self, place, dw_access_name(access->kind));
+    }
+}
+
+dw_place dw_prepare_strong(dw_thread *self, dw_access_form form, dw_address address, size_t bytes,
+                           const dw_access *access, const void *frame)
+{
+    dw_demand demand = demand_for(access->kind, bytes, (uint32_t)bytes);
     if (form == DW_ACCESS_ORDERED) {
         demand.spaces = DW_SPACE_DEVICE;
     }
@@ -41,15 +62,14 @@ dw_place dw_prepare_strong(dw_thread *self, dw_access_form form, dw_address addr
     if ((place.space & DW_SPACE_DEVICE) == 0) {
         return place;
     }
-    if (place.space == DW_SPACE_GLOBAL) {
-        dw_take_turn(self->cluster);
-    }
-    if (kind == DW_READ) {
+    await_turn(self, &place, access, frame);
+    if (access->kind == DW_READ && self->cluster->stepper == NULL) {
         dw_poll_before_read(self, &place);
-    } else if (kind == DW_WRITE && self->cluster->polls.watch > 0) {
-        dw_watch_access(self, &place, kind, NULL);
+    } else if (!learns(access) && self->cluster->polls.watch > 0) {
+        /* A reduction teaches its thread nothing, so it is no more progress than a store is. */
+        dw_watch_access(self, &place, DW_WRITE, NULL);
     }
-    dw_touch(self, &place, kind);
+    dw_touch(self, &place, access);
     return place;
 }
 
@@ -72,13 +92,13 @@ static bool replace(const dw_place *place, uint64_t old, uint64_t value)
 
 void *dw_op_dynamic_shared(const dw_site *site)
 {
-    const dw_thread *self = dw_enter(site);
+    const dw_thread *self = dw_enter_pure(site);
     return self != NULL ? self->cta->window + self->cluster->run->dynamic_begin : NULL;
 }
 
 uint32_t dw_op_cvta_to_shared(const dw_site *site, const volatile void *pointer)
 {
-    const dw_thread *self = dw_enter(site);
+    const dw_thread *self = dw_enter_pure(site);
     return self != NULL
                ? dw_shared_address(self, dw_address_of_pointer(pointer), "`cvta.to.shared`")
                : 0;
@@ -86,7 +106,7 @@ uint32_t dw_op_cvta_to_shared(const dw_site *site, const volatile void *pointer)
 
 void *dw_op_cvta_from_shared(const dw_site *site, uint32_t address)
 {
-    const dw_thread *self = dw_enter(site);
+    const dw_thread *self = dw_enter_pure(site);
     return self != NULL ? dw_shared_pointer(self, address) : NULL;
 }
 
@@ -96,7 +116,7 @@ static dw_place prepare_shared_word(dw_thread *self, dw_address address, dw_acce
     const uint32_t shared =
         dw_shared_address(self, address, kind == DW_READ ? "`ld.shared`" : "`st.shared`");
     return dw_prepare_weak(self, dw_address_of_integer(shared), sizeof(uint32_t), sizeof(uint32_t),
-                           kind, frame);
+                           &(dw_access){.kind = kind}, frame);
 }
 
 uint32_t dw_op_ld_shared(const dw_site *site, dw_address from)
@@ -104,9 +124,8 @@ uint32_t dw_op_ld_shared(const dw_site *site, dw_address from)
     dw_thread *self = dw_enter(site);
     uint32_t value = 0;
     if (self != NULL) {
-        /* A kernel with hooks is not optimised, so its frames hold all its state. */
-        const void *frame = self->cluster->run->kernel->has_hooks ? __builtin_dwarf_cfa() : NULL;
-        memcpy(&value, prepare_shared_word(self, from, DW_READ, frame).host, sizeof value);
+        memcpy(&value, prepare_shared_word(self, from, DW_READ, DW_KERNEL_FRAMES(self)).host,
+               sizeof value);
     }
     return value;
 }
@@ -122,28 +141,28 @@ void dw_op_st_shared(const dw_site *site, dw_address to, uint32_t value)
 uint64_t dw_op_ld(const dw_site *site, dw_access_form form, dw_order order, dw_scope scope,
                   dw_type type, const volatile void *from)
 {
-    (void)order;
     dw_thread *self = dw_enter(site);
     if (self == NULL) {
         return 0;
     }
     dw_require_scope(self, scope);
-    const dw_place place =
-        dw_prepare_strong(self, form, dw_address_of_pointer(from), DW_TYPE_BYTES(type), DW_READ);
+    const dw_place place = dw_prepare_strong(
+        self, form, dw_address_of_pointer(from), DW_TYPE_BYTES(type),
+        &(dw_access){.kind = DW_READ, .order = order, .scope = scope}, DW_KERNEL_FRAMES(self));
     return load(&place);
 }
 
 void dw_op_st(const dw_site *site, dw_access_form form, dw_order order, dw_scope scope,
               dw_type type, volatile void *to, uint64_t value)
 {
-    (void)order;
     dw_thread *self = dw_enter(site);
     if (self == NULL) {
         return;
     }
     dw_require_scope(self, scope);
     const dw_place place =
-        dw_prepare_strong(self, form, dw_address_of_pointer(to), DW_TYPE_BYTES(type), DW_WRITE);
+        dw_prepare_strong(self, form, dw_address_of_pointer(to), DW_TYPE_BYTES(type),
+                          &(dw_access){.kind = DW_WRITE, .order = order, .scope = scope}, NULL);
     while (!replace(&place, load(&place), value)) {
     }
 }
@@ -178,31 +197,29 @@ static uint64_t updated(const dw_place *place, dw_operation operation, dw_type t
     return dw_combine(operation, type, old, value);
 }
 
-static uint64_t update(const dw_site *site, dw_operation operation, dw_order order, dw_scope scope,
-                       dw_type type, volatile void *at, uint64_t value, uint64_t compare,
-                       bool returns)
+typedef struct atomic_call {
+    dw_operation operation;
+    dw_type type;
+    uint64_t value;
+    uint64_t compare;
+} atomic_call;
+
+static uint64_t update(dw_thread *self, volatile void *at, atomic_call call,
+                       const dw_access *access, const void *frame)
 {
-    (void)order;
-    dw_thread *self = dw_enter(site);
-    if (self == NULL) {
-        return 0;
-    }
-    dw_require_scope(self, scope);
+    dw_require_scope(self, access->scope);
     const dw_place place = dw_prepare_strong(self, DW_ACCESS_ORDERED, dw_address_of_pointer(at),
-                                             DW_TYPE_BYTES(type), DW_UPDATE);
+                                             DW_TYPE_BYTES(call.type), access, frame);
     uint64_t old = 0;
     uint64_t result = 0;
     do {
         old = load(&place);
-        result = operation == DW_CAS && old != compare
+        result = call.operation == DW_CAS && old != call.compare
                      ? old
-                     : updated(&place, operation, type, old, value);
+                     : updated(&place, call.operation, call.type, old, call.value);
     } while (!replace(&place, old, result));
-    if (returns) {
+    if (learns(access) && self->cluster->stepper == NULL) {
         dw_poll_after_update(self, &place, old, result);
-    } else if (self->cluster->polls.watch > 0) {
-        /* The thread learns nothing, so this is no more progress than a store is. */
-        dw_watch_access(self, &place, DW_WRITE, NULL);
     }
     return old;
 }
@@ -210,13 +227,26 @@ static uint64_t update(const dw_site *site, dw_operation operation, dw_order ord
 uint64_t dw_op_atom(const dw_site *site, dw_operation operation, dw_order order, dw_scope scope,
                     dw_type type, volatile void *at, uint64_t value, uint64_t compare)
 {
-    return update(site, operation, order, scope, type, at, value, compare, true);
+    dw_thread *self = dw_enter(site);
+    const dw_access access = {.kind = DW_UPDATE,
+                              .order = order,
+                              .scope = scope,
+                              .accumulates = operation == DW_ADD && DW_TYPE_IS_FLOAT(type)};
+    return self != NULL ? update(self, at, (atomic_call){operation, type, value, compare}, &access,
+                                 DW_KERNEL_FRAMES(self))
+                        : 0;
 }
 
 void dw_op_red(const dw_site *site, dw_operation operation, dw_order order, dw_scope scope,
                dw_type type, volatile void *at, uint64_t value)
 {
-    (void)update(site, operation, order, scope, type, at, value, 0, false);
+    dw_thread *self = dw_enter(site);
+    const dw_access access = {
+        DW_UPDATE,          order, scope, dw_commuting_class(operation, type), .is_reduction = true,
+        .accumulates = true};
+    if (self != NULL) {
+        (void)update(self, at, (atomic_call){operation, type, value, 0}, &access, NULL);
+    }
 }
 
 void dw_op_fence(const dw_site *site, dw_order order, dw_scope scope)
@@ -229,6 +259,7 @@ void dw_op_fence(const dw_site *site, dw_order order, dw_scope scope)
     if (order == DW_ACQUIRE || order == DW_RELEASE) {
         dw_require_sm(self, 90, order == DW_ACQUIRE ? "fence.acquire" : "fence.release");
     }
+    DW_ANNOUNCE(self->cluster, fence, self, order, scope);
 }
 
 void dw_op_fence_mbarrier_init(const dw_site *site)
@@ -236,6 +267,7 @@ void dw_op_fence_mbarrier_init(const dw_site *site)
     const dw_thread *self = dw_enter(site);
     if (self != NULL) {
         dw_require_sm(self, 90, "fence.mbarrier_init");
+        DW_ANNOUNCE(self->cluster, init_fence, self);
     }
 }
 

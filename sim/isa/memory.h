@@ -6,8 +6,8 @@
 
 /* On return the caller may make the access. `frame` is as for dw_watch_access. */
 dw_place dw_prepare_weak(dw_thread *self, dw_address address, size_t bytes, uint32_t alignment,
-                         dw_access_kind kind, const void *frame);
+                         const dw_access *access, const void *frame);
 dw_place dw_prepare_strong(dw_thread *self, dw_access_form form, dw_address address, size_t bytes,
-                           dw_access_kind kind);
+                           const dw_access *access, const void *frame);
 
 #endif

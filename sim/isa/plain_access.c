@@ -21,9 +21,13 @@ void dw_hook_access(const volatile void *pointer, size_t bytes, uint32_t flags,
     dw_step(self, dw_where_called(return_address));
     const dw_address address = dw_address_of_pointer(pointer);
     if ((flags & DW_HOOK_VOLATILE) != 0 && bytes <= sizeof(uint64_t)) {
-        (void)dw_prepare_strong(self, DW_ACCESS_VOLATILE, address, bytes, kind);
+        const dw_access access = {.kind = kind, .order = DW_RELAXED, .scope = DW_SCOPE_SYS};
+        (void)dw_prepare_strong(self, DW_ACCESS_VOLATILE, address, bytes, &access, frame);
     } else {
-        (void)dw_prepare_weak(self, address, bytes, 1, kind, frame);
+        /* gcc copies a small struct as one wide word. */
+        const dw_access access = {
+            .kind = kind, .aggregate = (flags & DW_HOOK_BLOCK) != 0 || bytes >= sizeof(uint64_t)};
+        (void)dw_prepare_weak(self, address, bytes, 1, &access, frame);
     }
 }
 

@@ -21,7 +21,7 @@ static void give_all(dw_warp *warp, const dw_meeting *meeting, uint64_t result)
     for (uint32_t lanes = meeting->arrived; lanes != 0; lanes &= lanes - 1) {
         call_of(warp, dw_lowest_bit(lanes))->result = result;
     }
-    dw_wake_lanes(warp, meeting->arrived);
+    dw_part(warp, meeting, false);
 }
 
 static uint32_t lanes_holding(const dw_warp *warp, const dw_meeting *meeting, uint64_t value)
@@ -63,9 +63,14 @@ static void tell_who_came(dw_warp *warp, const dw_meeting *meeting)
     give_all(warp, meeting, meeting->arrived);
 }
 
+static void order_lanes(dw_warp *warp, const dw_meeting *meeting)
+{
+    dw_part(warp, meeting, true);
+}
+
 void dw_op_syncwarp(const dw_site *site, uint32_t mask)
 {
-    static const dw_collective syncwarp = {"bar.warp.sync", tell_who_came, false};
+    static const dw_collective syncwarp = {"bar.warp.sync", order_lanes, false};
     dw_thread *self = dw_enter(site);
     if (self != NULL) {
         (void)take_part(self, &syncwarp, 0, mask, (lane_call){0});
@@ -76,12 +81,29 @@ uint32_t dw_op_activemask(const dw_site *site)
 {
     static const dw_collective activemask = {"activemask", tell_who_came, true};
     dw_thread *self = dw_enter(site);
-    return self != NULL
-               ? (uint32_t)take_part(self, &activemask, self->where, DW_FULL_MASK, (lane_call){0})
-               : 0;
+    if (self == NULL) {
+        return 0;
+    }
+    dw_depends_on_schedule(self->cluster, DW_DEPENDS_BEYOND_MOVES);
+    const uint64_t part = self->cluster->run->splits_warps ? dw_choose(self->cluster, 2) : 0;
+    return (uint32_t)take_part(self, &activemask, self->where + part, DW_FULL_MASK, (lane_call){0});
 }
 
-/* Hopper elects the lowest live lane, though the ISA does not promise it. */
+/* Hopper elects the lowest live lane, though the ISA promises only the same one each time. */
+static uint32_t leader_of(const dw_thread *self, uint32_t lanes)
+{
+    const dw_run *run = self->cluster->run;
+    uint64_t passed_over =
+        run->varies_leader ? dw_random_stream(run->config.seed, lanes) % dw_bit_count(lanes) : 0;
+    for (; passed_over > 0; passed_over--) {
+        lanes &= lanes - 1;
+    }
+    if (dw_bit_count(lanes) > 1) {
+        dw_depends_on_schedule(self->cluster, DW_DEPENDS_ON_LEADER);
+    }
+    return dw_lowest_bit(lanes);
+}
+
 uint32_t dw_op_elect(const dw_site *site, dw_elect_result result, uint32_t mask)
 {
     static const dw_collective elect = {"elect.sync", tell_who_came, false};
@@ -91,7 +113,7 @@ uint32_t dw_op_elect(const dw_site *site, dw_elect_result result, uint32_t mask)
     }
     dw_require_sm(self, 90, elect.name);
     const uint32_t leader =
-        dw_lowest_bit((uint32_t)take_part(self, &elect, 0, mask, (lane_call){0}));
+        leader_of(self, (uint32_t)take_part(self, &elect, 0, mask, (lane_call){0}));
     return result == DW_ELECT_LEADER ? leader : leader == self->lane;
 }
 
@@ -109,7 +131,7 @@ static void complete_shuffle(dw_warp *warp, const dw_meeting *meeting)
         }
         call->result = call_of(warp, call->source)->value;
     }
-    dw_wake_lanes(warp, meeting->arrived);
+    dw_part(warp, meeting, false);
 }
 
 /* The source lane, or -1 if it is out of range. */
@@ -173,7 +195,7 @@ static void complete_match(dw_warp *warp, const dw_meeting *meeting)
         const uint32_t peers = lanes_holding(warp, meeting, call->value);
         call->result = wants_all && peers != meeting->arrived ? 0 : peers;
     }
-    dw_wake_lanes(warp, meeting->arrived);
+    dw_part(warp, meeting, false);
 }
 
 uint32_t dw_op_match(const dw_site *site, dw_match_mode mode, dw_type type, uint32_t mask,
@@ -216,8 +238,8 @@ uint64_t dw_op_redux(const dw_site *site, dw_operation operation, dw_type type, 
 void dw_op_nanosleep(const dw_site *site, uint32_t nanoseconds)
 {
     (void)nanoseconds;
-    dw_thread *self = dw_enter(site);
-    if (self != NULL) {
+    dw_thread *self = dw_enter_pure(site);
+    if (self != NULL && !dw_is_probing(self) && self->cluster->stepper == NULL) {
         dw_sleep(self);
     }
 }

@@ -1,0 +1,159 @@
+#include "check/clock.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/cluster.h"
+
+static size_t node_bytes(uint32_t levels)
+{
+    return sizeof(dw_clock) + (levels > 1 ? DW_DIGITS * sizeof(dw_clock *) : 0);
+}
+
+static dw_clock *child_of(const dw_clock *clock, uint32_t digit)
+{
+    return (clock->with_child >> digit & 1) != 0 ? clock->child[digit] : NULL;
+}
+
+/* Takes over the caller's share of `child`, and leaves the old child to the caller. */
+static void set_child(dw_clock *clock, uint32_t digit, dw_clock *child)
+{
+    clock->child[digit] = child;
+    clock->with_child = (clock->with_child & ~(1U << digit)) | (uint32_t)(child != NULL) << digit;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
+void dw_clock_release(dw_clock *clock)
+{
+    if (clock == NULL || --clock->owners > 0) {
+        return;
+    }
+    for (uint32_t digits = clock->with_child; digits != 0; digits &= digits - 1) {
+        dw_clock_release(clock->child[dw_lowest_bit(digits)]);
+    }
+    free(clock);
+}
+
+dw_clock *dw_clock_part(dw_clock *clock, uint32_t levels, uint64_t prefix)
+{
+    while (clock != NULL && levels > 0) {
+        clock = child_of(clock, prefix >> --levels * DW_DIGIT_BITS & (DW_DIGITS - 1));
+    }
+    return clock;
+}
+
+/* Makes the node at `slot` one that the caller may change. */
+static dw_clock *own(dw_cluster *cluster, dw_clock **slot, uint32_t levels)
+{
+    dw_clock *shared = *slot;
+    if (shared != NULL && shared->owners == 1) {
+        return shared;
+    }
+    dw_clock *copy = malloc(node_bytes(levels));
+    if (copy == NULL) {
+        dw_cluster_out_of_memory(cluster);
+    }
+    *copy = shared != NULL ? *shared : (dw_clock){0};
+    copy->owners = 1;
+    for (uint32_t digits = copy->with_child; shared != NULL && digits != 0; digits &= digits - 1) {
+        copy->child[dw_lowest_bit(digits)] = dw_clock_share(shared->child[dw_lowest_bit(digits)]);
+    }
+    dw_clock_release(shared);
+    *slot = copy;
+    return copy;
+}
+
+/* Where the caller may change, or create, a child of a node that it owns. */
+static dw_clock **child_slot(dw_clock *clock, uint32_t digit, uint32_t time)
+{
+    clock->child[digit] = child_of(clock, digit);
+    clock->with_child |= 1U << digit;
+    clock->latest = time > clock->latest ? time : clock->latest;
+    return &clock->child[digit];
+}
+
+/* A child that its parent's own entry covers says nothing. */
+static dw_clock *unless_covered(dw_clock *child, uint32_t time)
+{
+    return child != NULL && child->latest > time ? child : NULL;
+}
+
+/* Returns a share of the join: of `a` or `b` itself, where one covers the other. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
+static dw_clock *joined(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels)
+{
+    if (a == NULL || b == NULL || a == b) {
+        return dw_clock_share(b != NULL ? b : a);
+    }
+    uint32_t time[DW_DIGITS];
+    for (uint32_t digit = 0; digit < DW_DIGITS; digit++) {
+        time[digit] = a->time[digit] > b->time[digit] ? a->time[digit] : b->time[digit];
+    }
+    bool is_a = memcmp(time, a->time, sizeof time) == 0;
+    bool is_b = memcmp(time, b->time, sizeof time) == 0;
+    dw_clock *child[DW_DIGITS];
+    const uint32_t either = a->with_child | b->with_child;
+    for (uint32_t digits = either; digits != 0; digits &= digits - 1) {
+        const uint32_t digit = dw_lowest_bit(digits);
+        dw_clock *of_a = unless_covered(child_of(a, digit), time[digit]);
+        dw_clock *of_b = unless_covered(child_of(b, digit), time[digit]);
+        child[digit] = joined(cluster, of_a, of_b, levels - 1);
+        is_a &= child[digit] == of_a;
+        is_b &= child[digit] == of_b;
+    }
+    dw_clock *result = NULL;
+    if (!is_a && !is_b) {
+        own(cluster, &result, levels)->latest = a->latest > b->latest ? a->latest : b->latest;
+        memcpy(result->time, time, sizeof time);
+    }
+    for (uint32_t digits = either; digits != 0; digits &= digits - 1) {
+        if (result != NULL) {
+            set_child(result, dw_lowest_bit(digits), child[dw_lowest_bit(digits)]);
+        } else {
+            dw_clock_release(child[dw_lowest_bit(digits)]);
+        }
+    }
+    return result != NULL ? result : dw_clock_share(is_b ? b : a);
+}
+
+void dw_clock_join(dw_cluster *cluster, dw_clock **into, dw_clock *from, uint32_t levels)
+{
+    dw_clock *result = joined(cluster, *into, from, levels);
+    dw_clock_release(*into);
+    *into = result;
+}
+
+void dw_clock_raise(dw_cluster *cluster, dw_clock **clock, uint32_t actor, uint32_t lanes,
+                    uint32_t time)
+{
+    const uint32_t last_level = lanes == DW_FULL_MASK ? 2 : 1;
+    for (uint32_t levels = DW_LOCAL_LEVELS; levels > last_level; levels--) {
+        clock = child_slot(own(cluster, clock, levels),
+                           actor >> (levels - 1) * DW_DIGIT_BITS & (DW_DIGITS - 1), time);
+    }
+    dw_clock *node = own(cluster, clock, last_level);
+    node->latest = time > node->latest ? time : node->latest;
+    uint32_t digits =
+        lanes == DW_FULL_MASK ? 1U << (actor >> DW_DIGIT_BITS & (DW_DIGITS - 1)) : lanes;
+    for (; digits != 0; digits &= digits - 1) {
+        const uint32_t digit = dw_lowest_bit(digits);
+        node->time[digit] = time > node->time[digit] ? time : node->time[digit];
+        if (child_of(node, digit) != NULL && node->child[digit]->latest <= time) {
+            dw_clock_release(node->child[digit]);
+            set_child(node, digit, NULL);
+        }
+    }
+}
+
+void dw_clock_graft(dw_cluster *cluster, dw_clock **into, uint32_t levels, uint64_t prefix,
+                    dw_clock *local)
+{
+    if (local == NULL) {
+        return;
+    }
+    for (; levels > 0; levels--) {
+        into = child_slot(own(cluster, into, levels + DW_LOCAL_LEVELS),
+                          prefix >> (levels - 1) * DW_DIGIT_BITS & (DW_DIGITS - 1), local->latest);
+    }
+    dw_clock_join(cluster, into, local, DW_LOCAL_LEVELS);
+}

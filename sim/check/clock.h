@@ -1,0 +1,67 @@
+/* Vector clocks, as tries that share their unchanged parts.
+ *
+ * A clock maps an actor to the latest of its times that is known. NULL knows nothing. Sharing
+ * makes a join cost only as much as the two clocks differ, and one entry stands for a whole warp,
+ * so a barrier is linear in its threads. A clock with several owners never changes. */
+#ifndef DW_CHECK_CLOCK_H
+#define DW_CHECK_CLOCK_H
+
+#include "engine/machine.h"
+
+/* An actor within a cluster is plane << 15 | rank << 10 | tid: four digits of five bits. */
+enum {
+    DW_DIGIT_BITS = 5,
+    DW_DIGITS = 1 << DW_DIGIT_BITS,
+    DW_LOCAL_LEVELS = 4,
+    DW_ACTOR_BITS = DW_LOCAL_LEVELS * DW_DIGIT_BITS,
+    DW_RANK_ACTOR_SHIFT = 10,
+    DW_THREAD_ACTORS = 0,         /* its times count the cluster's releases */
+    DW_COPY_ACTORS = 1 << 15,     /* a thread's cp.async; times count its copies */
+    DW_MBARRIER_ACTORS = 2 << 15, /* numbered from here on; times count completed phases */
+};
+
+typedef struct dw_clock {
+    uint32_t owners;
+    uint32_t latest;          /* of all times in and below it */
+    uint32_t with_child;      /* a bit for each digit */
+    uint32_t time[DW_DIGITS]; /* holds for every actor under that digit */
+    struct dw_clock *child[]; /* absent in the last level */
+} dw_clock;
+
+static inline uint32_t dw_clock_get(const dw_clock *clock, uint32_t levels, uint64_t actor)
+{
+    uint32_t time = 0;
+    while (clock != NULL) {
+        const uint32_t digit = actor >> --levels * DW_DIGIT_BITS & (DW_DIGITS - 1);
+        time = clock->time[digit] > time ? clock->time[digit] : time;
+        clock = (clock->with_child >> digit & 1) != 0 ? clock->child[digit] : NULL;
+    }
+    return time;
+}
+
+static inline dw_clock *dw_clock_share(dw_clock *clock)
+{
+    if (clock != NULL) {
+        clock->owners++;
+    }
+    return clock;
+}
+
+void dw_clock_release(dw_clock *clock);
+
+/* The part of a clock under the leading `levels` digits `prefix`; NULL if it has none. */
+dw_clock *dw_clock_part(dw_clock *clock, uint32_t levels, uint64_t prefix);
+
+/* These abort the cluster if memory runs out. */
+
+void dw_clock_join(dw_cluster *cluster, dw_clock **into, dw_clock *from, uint32_t levels);
+
+/* Raises some lanes of the warp that `actor` is in, in a local clock. */
+void dw_clock_raise(dw_cluster *cluster, dw_clock **clock, uint32_t actor, uint32_t lanes,
+                    uint32_t time);
+
+/* Joins a local clock into the part under `prefix`, which has `levels` digits. */
+void dw_clock_graft(dw_cluster *cluster, dw_clock **into, uint32_t levels, uint64_t prefix,
+                    dw_clock *local);
+
+#endif

@@ -1,0 +1,247 @@
+/* A flag is a location whose current value carries releases. It keeps them apart by reach, since a
+ * release and an acquire synchronize only if each one's scope holds the other thread. An atomic
+ * adds to them; a store by another thread ends them.
+ *
+ * fence.sc counts as fence.acq_rel. The ISA also orders two such fences as they happened to run,
+ * and a race that this hides appears in the schedule where they run the other way. */
+#include "check/ordering.h"
+
+#include "engine/cluster.h"
+
+/* Who has written since the last store: nobody, one thread, or several. */
+#define NOBODY UINT64_C(0)
+#define SEVERAL UINT64_MAX
+
+typedef struct global_flag {
+    uint64_t stores; /* that ended the releases before them */
+    uint64_t writer;
+    dw_clock *released;
+} global_flag;
+
+/* What one cluster has released through a location. Each view is a share. */
+typedef struct local_flag {
+    uint64_t stores; /* of the global flag, when these views were current */
+    uint64_t writer; /* in shared memory */
+    dw_view *in_cta[DW_MAX_CLUSTER_CTAS];
+    dw_view *in_cluster;
+    dw_view *imported; /* the global flag's clock, as a view */
+} local_flag;
+
+static bool acquires(dw_order order)
+{
+    return order == DW_ACQUIRE || order >= DW_ACQ_REL;
+}
+
+static bool releases(dw_order order)
+{
+    return order >= DW_RELEASE;
+}
+
+static dw_fence_watch *fences_of(const dw_thread *thread)
+{
+    dw_thread_watch *own = dw_thread_watch_of(thread);
+    if (own->fences == NULL) {
+        own->fences = dw_cluster_take(thread->cluster, sizeof *own->fences);
+    }
+    return own->fences;
+}
+
+dw_moment dw_fenced_moment(const dw_thread *thread, dw_reach reach)
+{
+    const dw_fence_watch *fences = dw_thread_watch_of(thread)->fences;
+    return fences != NULL ? fences->released[reach] : (dw_moment){0};
+}
+
+void dw_order_observe(const dw_thread *thread, const dw_view *released, dw_reach reach,
+                      bool acquired)
+{
+    if (released == NULL) {
+        return;
+    }
+    dw_view_join(thread->cluster, &dw_thread_watch_of(thread)->view, released,
+                 acquired ? DW_FLOW_MEMORY : DW_FLOW_EXECUTION);
+    if (!acquired) {
+        dw_view_join(thread->cluster, &fences_of(thread)->read[reach], released, DW_FLOW_MEMORY);
+    }
+}
+
+void dw_order_fence(const dw_thread *thread, dw_order order, dw_scope scope)
+{
+    dw_fence_watch *fences = fences_of(thread);
+    for (dw_reach reach = DW_REACH_CTA; acquires(order) && reach <= dw_reach_of(scope); reach++) {
+        dw_order_observe(thread, fences->read[reach], reach, true);
+        dw_view_assign(&fences->read[reach], NULL);
+    }
+    if (!releases(order)) {
+        return;
+    }
+    const dw_moment now = dw_release_now(thread);
+    for (dw_reach reach = DW_REACH_CTA; reach <= dw_reach_of(scope); reach++) {
+        dw_view_release(fences->released[reach].view);
+        fences->released[reach] = (dw_moment){dw_view_share(now.view), now.time, now.copies};
+    }
+}
+
+static void clear_local(void *record)
+{
+    local_flag *flag = record;
+    for (uint32_t rank = 0; rank < DW_MAX_CLUSTER_CTAS; rank++) {
+        dw_view_assign(&flag->in_cta[rank], NULL);
+    }
+    dw_view_assign(&flag->in_cluster, NULL);
+    dw_view_assign(&flag->imported, NULL);
+}
+
+static void clear_global(void *record)
+{
+    global_flag *flag = record;
+    dw_clock_release(flag->released);
+    flag->released = NULL;
+}
+
+static local_flag *current_local(dw_cluster *cluster, const dw_place *place,
+                                 const global_flag *global)
+{
+    local_flag *flag =
+        dw_map_obtain(cluster, &dw_watch_of(cluster)->flags, place->host, sizeof *flag);
+    if (global != NULL && flag->stores != global->stores) {
+        clear_local(flag);
+        flag->stores = global->stores;
+    }
+    return flag;
+}
+
+/* Other clusters may pass on what this one told them. */
+static void import_from_grid(dw_cluster *cluster, local_flag *flag, const global_flag *global)
+{
+    if (global->released == dw_knowledge_of(flag->imported)->foreign) {
+        return;
+    }
+    dw_clock *own =
+        dw_clock_part(global->released, dw_checker_of(cluster)->cluster_levels, cluster->index);
+    const dw_gather borrowed = {.knows = {own, own, own, global->released}};
+    dw_view *view = dw_gather_snapshot(cluster, &borrowed);
+    dw_view_release(flag->imported);
+    flag->imported = view;
+}
+
+void dw_order_read(const dw_thread *thread, const dw_place *place, const dw_access *access)
+{
+    dw_cluster *cluster = thread->cluster;
+    const bool is_global = place->space == DW_SPACE_GLOBAL;
+    const void *known = dw_map_find(
+        is_global ? &dw_checker_of(cluster)->flags : &dw_watch_of(cluster)->flags, place->host);
+    if (known == NULL) {
+        return;
+    }
+    const global_flag *global = is_global ? known : NULL;
+    local_flag *flag = current_local(cluster, place, global);
+    if (global != NULL) {
+        import_from_grid(cluster, flag, global);
+    }
+    const dw_view *released[DW_REACHES] = {flag->in_cta[thread->cta->rank], flag->in_cluster,
+                                           flag->imported};
+    for (dw_reach reach = DW_REACH_CTA; reach < DW_REACHES; reach++) {
+        dw_order_observe(thread, released[reach], reach,
+                         acquires(access->order) && reach <= dw_reach_of(access->scope));
+    }
+}
+
+static void add_to_view(const dw_thread *thread, dw_view **view, dw_moment moment, dw_flow flow)
+{
+    if (moment.time == 0) {
+        return;
+    }
+    dw_gather gather = {0};
+    dw_gather_view(thread->cluster, &gather, *view, DW_FLOW_MEMORY);
+    dw_gather_moment(&gather, thread, moment, flow);
+    dw_view_release(*view);
+    *view = dw_gather_snapshot(thread->cluster, &gather);
+    dw_gather_clear(&gather);
+}
+
+static void publish_to_grid(const dw_thread *thread, global_flag *flag, dw_moment moment)
+{
+    dw_cluster *cluster = thread->cluster;
+    const uint32_t levels = dw_checker_of(cluster)->cluster_levels;
+    dw_legacy *legacy = &dw_watch_of(cluster)->legacy;
+    dw_gather gather = {0};
+    dw_gather_moment(&gather, thread, moment, DW_FLOW_MEMORY);
+    dw_clock_join(cluster, &flag->released, gather.knows.foreign, levels + DW_LOCAL_LEVELS);
+    dw_clock_graft(cluster, &flag->released, levels, cluster->index, gather.knows.memory);
+    dw_clock_join(cluster, &legacy->published, gather.knows.memory, DW_LOCAL_LEVELS);
+    legacy->releases++;
+    dw_gather_clear(&gather);
+}
+
+/* A store ends the releases that a location carries, unless they are all its own thread's. */
+static void note_writer(const dw_thread *thread, bool stores, local_flag *flag, global_flag *global)
+{
+    const uint64_t own = (thread->cluster->index << DW_ACTOR_BITS | dw_actor_id(thread)) + 1;
+    uint64_t *writer = global != NULL ? &global->writer : &flag->writer;
+    if (stores && *writer != own) {
+        clear_local(flag);
+        if (global != NULL) {
+            clear_global(global);
+            flag->stores = ++global->stores;
+        }
+    }
+    *writer = stores || *writer == own || *writer == NOBODY ? own : SEVERAL;
+}
+
+void dw_order_write(const dw_thread *thread, const dw_place *place, const dw_access *access)
+{
+    dw_cluster *cluster = thread->cluster;
+    const bool is_global = place->space == DW_SPACE_GLOBAL;
+    const bool stores = access->kind == DW_WRITE;
+    dw_address_map *flags =
+        is_global ? &dw_checker_of(cluster)->flags : &dw_watch_of(cluster)->flags;
+    /* Sums into a large array are too many to follow, and signal nothing. */
+    const bool signals =
+        dw_watch_of(cluster)->tracks_execution && !(is_global && access->accumulates);
+    const bool publishes =
+        releases(access->order) || dw_fenced_moment(thread, DW_REACH_CTA).time > 0;
+    if (!signals && !publishes && !(stores && dw_map_find(flags, place->host) != NULL)) {
+        return;
+    }
+    global_flag *global =
+        is_global ? dw_map_obtain(cluster, flags, place->host, sizeof *global) : NULL;
+    local_flag *flag = current_local(cluster, place, global);
+    note_writer(thread, stores, flag, global);
+
+    const dw_moment now = dw_release_now(thread);
+    dw_moment moments[DW_REACHES];
+    for (dw_reach reach = DW_REACH_CTA; reach < DW_REACHES; reach++) {
+        moments[reach] = releases(access->order) && reach <= dw_reach_of(access->scope)
+                             ? now
+                             : dw_fenced_moment(thread, reach);
+    }
+    add_to_view(thread, &flag->in_cta[thread->cta->rank], moments[DW_REACH_CTA], DW_FLOW_MEMORY);
+    if (cluster->run->cluster_ctas > 1) {
+        add_to_view(thread, &flag->in_cluster, moments[DW_REACH_CLUSTER], DW_FLOW_MEMORY);
+    }
+    if (signals) {
+        add_to_view(thread, &flag->in_cluster, now, DW_FLOW_EXECUTION);
+    }
+    if (global != NULL && cluster->run->cluster_count > 1 && moments[DW_REACH_GPU].time > 0) {
+        publish_to_grid(thread, global, moments[DW_REACH_GPU]);
+    }
+}
+
+void dw_ordering_forget_cluster(dw_cluster *cluster)
+{
+    dw_cluster_watch *watch = dw_watch_of(cluster);
+    dw_map_clear(&watch->flags, clear_local);
+    for (uint32_t i = 0; i < dw_cluster_threads(cluster->run); i++) {
+        const dw_fence_watch *fences = watch->threads[i].fences;
+        for (dw_reach reach = DW_REACH_CTA; fences != NULL && reach < DW_REACHES; reach++) {
+            dw_view_release(fences->released[reach].view);
+            dw_view_release(fences->read[reach]);
+        }
+    }
+}
+
+void dw_ordering_forget_run(dw_checker_state *checker)
+{
+    dw_map_clear(&checker->flags, clear_global);
+}

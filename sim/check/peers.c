@@ -1,0 +1,60 @@
+#include "check/peers.h"
+
+#include "check/phases.h"
+#include "engine/cluster.h"
+
+/* A thread's latest visit to one CTA. */
+typedef struct dw_visit {
+    dw_where where;
+    uint32_t time;
+    uint32_t offset;
+} visit;
+
+void dw_check_visit(const dw_thread *thread, const dw_cta *owner, uint32_t offset)
+{
+    dw_cluster *cluster = thread->cluster;
+    if (owner == thread->cta) {
+        return;
+    }
+    /* To know of anything that a CTA did is to know that it has started. */
+    if (dw_clock_part(dw_known_to(thread)->executed, 2, owner->rank) == NULL) {
+        dw_diagnosis *diagnosis =
+            dw_blame_once(dw_actor_of(thread), DW_NOWHERE, DW_KIND_PEER_LIFETIME,
+                          "this reaches %s, which may not have started",
+                          dw_name_shared(owner, offset, thread->cta).text);
+        dw_help(diagnosis, "pass a cluster barrier before the first access to a peer");
+    }
+    dw_cta_watch *watch = dw_cta_watch_of(owner);
+    if (watch->visits == NULL) {
+        watch->visits = dw_cluster_take(cluster, dw_cluster_threads(cluster->run) * sizeof(visit));
+    }
+    watch->visits[thread - cluster->threads] = (visit){thread->where, dw_time_of(thread), offset};
+}
+
+void dw_check_cta_exit(const dw_cta *cta)
+{
+    dw_cluster *cluster = cta->cluster;
+    const visit *visits = dw_cta_watch_of(cta)->visits;
+    if (visits == NULL) {
+        return;
+    }
+    dw_gather last = {0};
+    for (uint32_t tid = 0; tid < cluster->run->cta_threads; tid++) {
+        dw_gather_view(cluster, &last, dw_thread_watch_of(&cta->threads[tid])->view,
+                       DW_FLOW_EXECUTION);
+    }
+    for (uint32_t i = 0; i < dw_cluster_threads(cluster->run); i++) {
+        const dw_thread *visitor = &cluster->threads[i];
+        if (dw_clock_get(last.knows.executed, DW_LOCAL_LEVELS, dw_actor_id(visitor)) <
+            visits[i].time) {
+            dw_diagnosis *diagnosis =
+                dw_blame_once((dw_actor){visitor, visits[i].where}, DW_NOWHERE,
+                              DW_KIND_PEER_LIFETIME, "this reaches %s, which may have exited",
+                              dw_name_shared(cta, visits[i].offset, visitor->cta).text);
+            dw_help(diagnosis,
+                    "pass a cluster barrier after the last access to a peer, before any CTA exits");
+        }
+    }
+    dw_check_deliveries_seen(cta, last.knows.executed);
+    dw_gather_clear(&last);
+}

@@ -1,0 +1,13 @@
+/* A peer's shared memory exists from the start of its first thread to the exit of its last. Every
+ * schedule must keep an access between the two. */
+#ifndef DW_CHECK_PEERS_H
+#define DW_CHECK_PEERS_H
+
+#include "check/state.h"
+
+/* An access, or an mbarrier operation, at a shared offset of `owner`. */
+void dw_check_visit(const dw_thread *thread, const dw_cta *owner, uint32_t offset);
+
+void dw_check_cta_exit(const dw_cta *cta);
+
+#endif

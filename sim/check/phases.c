@@ -1,0 +1,453 @@
+#include "check/phases.h"
+
+#include <string.h>
+
+#include "check/ordering.h"
+#include "check/peers.h"
+#include "engine/cluster.h"
+
+typedef enum use_kind {
+    USE_ARRIVAL,
+    USE_DELIVERY, /* lowers the tx-count */
+    USE_PARTIAL,  /* an arrival that must not be the last */
+    USE_HOLD,     /* raises a count, and so must not come after the last arrival */
+    USE_WAIT,
+    USE_TEST /* a wait that may be tried only once, so that missing its phase is no fault */
+} use_kind;
+
+typedef struct use {
+    dw_actor actor;
+    uint32_t time;
+    uint32_t phase; /* that it signals, or that is current when it passes */
+    use_kind kind;
+} use;
+
+typedef struct dw_phase_watch {
+    struct dw_phase_watch *next;
+    const dw_cta *cta;
+    uint32_t offset;
+    uint32_t actor;
+    /* Phases are numbered on through all lives of the barrier, so that its clock never goes back.
+     */
+    uint32_t phase;
+    uint32_t first_phase;
+
+    use init;
+    uint32_t init_fenced_at; /* 0 if it was not */
+
+    use *uses; /* the waits that are still open, and the signals of this phase and the last */
+    uint32_t use_count;
+    uint32_t use_capacity;
+    bool has_holds;
+    bool has_guarded_bytes;
+    bool async_in_last_phase;
+    use last_async;    /* its phase is the first that is after it */
+    use last_delivery; /* from a peer */
+
+    dw_gather released;   /* as a waiter at CTA scope gets it */
+    dw_gather from_peers; /* what cluster scope adds */
+    dw_gather arrivals;   /* since the phase's first signal of another kind */
+    dw_view *passed[DW_REACH_GPU];
+} phase_watch;
+
+static phase_watch *watch_of(const dw_seal *bar)
+{
+    return bar->listener_state;
+}
+
+static dw_phrase name_of(const phase_watch *bar, const dw_thread *reader)
+{
+    return dw_name_shared(bar->cta, bar->offset, reader->cta);
+}
+
+static uint32_t phase_number(const phase_watch *bar)
+{
+    return bar->phase - bar->first_phase;
+}
+
+static use use_now(const dw_thread *thread, uint32_t phase, use_kind kind)
+{
+    return (use){dw_actor_of(thread), dw_time_of(thread), phase, kind};
+}
+
+static bool is_before(const use *earlier, const dw_clock *executed)
+{
+    return dw_clock_get(executed, DW_LOCAL_LEVELS, dw_actor_id(earlier->actor.thread)) >=
+           earlier->time;
+}
+
+/* Whether the thread is after a wait that saw the barrier reach `phase`. */
+static bool has_seen(const dw_thread *thread, const phase_watch *bar, uint32_t phase)
+{
+    return phase <= bar->first_phase ||
+           dw_clock_get(dw_known_to(thread)->executed, DW_LOCAL_LEVELS, bar->actor) >= phase;
+}
+
+bool dw_knows_phase(const dw_thread *thread, const dw_seal *bar)
+{
+    return has_seen(thread, watch_of(bar), watch_of(bar)->phase);
+}
+
+static void remember(phase_watch *bar, use entry)
+{
+    use *last = bar->use_count > 0 ? &bar->uses[bar->use_count - 1] : NULL;
+    if (last != NULL && last->actor.thread == entry.actor.thread && last->kind == entry.kind &&
+        last->phase == entry.phase) {
+        *last = entry;
+        return;
+    }
+    if (bar->use_count == bar->use_capacity) {
+        bar->use_capacity = 2 * bar->use_capacity + 8;
+        use *grown = dw_cluster_take(bar->cta->cluster, bar->use_capacity * sizeof *grown);
+        bar->uses = last != NULL ? memcpy(grown, bar->uses, bar->use_count * sizeof *grown) : grown;
+    }
+    bar->uses[bar->use_count++] = entry;
+}
+
+static void forget_clocks(phase_watch *bar)
+{
+    dw_gather_clear(&bar->released);
+    dw_gather_clear(&bar->from_peers);
+    dw_gather_clear(&bar->arrivals);
+    dw_view_assign(&bar->passed[DW_REACH_CTA], NULL);
+    dw_view_assign(&bar->passed[DW_REACH_CLUSTER], NULL);
+}
+
+void dw_check_mbarrier_init(const dw_thread *thread, dw_seal *bar, const dw_place *place)
+{
+    dw_cluster_watch *cluster = dw_watch_of(thread->cluster);
+    cluster->tracks_execution = true;
+    phase_watch *watch = watch_of(bar);
+    if (watch == NULL) {
+        dw_cta_watch *cta = dw_cta_watch_of(place->cta);
+        watch = dw_cluster_take(thread->cluster, sizeof *watch);
+        *watch = (phase_watch){.next = cta->mbarriers,
+                               .cta = place->cta,
+                               .offset = dw_shared_offset(place),
+                               .actor = DW_MBARRIER_ACTORS + cluster->mbarrier_count++};
+        cta->mbarriers = watch;
+        bar->listener_state = watch;
+    }
+    forget_clocks(watch);
+    watch->first_phase = watch->phase;
+    watch->init = use_now(thread, watch->phase, USE_ARRIVAL);
+    watch->init_fenced_at = 0;
+    watch->use_count = 0;
+    watch->has_holds = watch->has_guarded_bytes = false;
+}
+
+void dw_check_init_fence(const dw_thread *thread)
+{
+    for (phase_watch *bar = dw_cta_watch_of(thread->cta)->mbarriers; bar != NULL; bar = bar->next) {
+        if (bar->init.actor.thread == thread && bar->init_fenced_at == 0) {
+            bar->init_fenced_at = dw_time_of(thread);
+        }
+    }
+}
+
+static void check_initialized(const dw_thread *thread, const phase_watch *bar)
+{
+    const dw_thread *initializer = bar->init.actor.thread;
+    if (thread == initializer || is_before(&bar->init, dw_known_to(thread)->memory) ||
+        (bar->init_fenced_at != 0 && dw_runs_after(thread, initializer, bar->init_fenced_at))) {
+        dw_check_visit(thread, bar->cta, bar->offset);
+        return;
+    }
+    dw_diagnosis *diagnosis = dw_blame_once(
+        dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_UNINITIALIZED,
+        "this use of %s is not ordered after its initialization", name_of(bar, thread).text);
+    dw_note(diagnosis, bar->init.actor.where, "%s initialized it here",
+            dw_name_thread(initializer, thread->cta).text);
+    if (dw_runs_after(thread, initializer, bar->init.time)) {
+        dw_help(diagnosis, "only relaxed operations lie between them: that thread needs "
+                           "dw_fence_mbarrier_init or a release");
+    }
+}
+
+void dw_check_mbarrier_inval(const dw_thread *thread, dw_seal *bar)
+{
+    const phase_watch *watch = watch_of(bar);
+    check_initialized(thread, watch);
+    const use *late = has_seen(thread, watch, watch->last_async.phase) ? NULL : &watch->last_async;
+    for (uint32_t i = 0; late == NULL && i < watch->use_count; i++) {
+        late = dw_runs_after(thread, watch->uses[i].actor.thread, watch->uses[i].time)
+                   ? NULL
+                   : &watch->uses[i];
+    }
+    if (late != NULL) {
+        dw_diagnosis *diagnosis =
+            dw_blame_once(late->actor, thread->where, DW_KIND_MBARRIER_UNINITIALIZED,
+                          "this use of %s is not ordered before its invalidation",
+                          name_of(watch, late->actor.thread).text);
+        dw_note(diagnosis, thread->where, "%s invalidated it here",
+                dw_name_thread(thread, late->actor.thread->cta).text);
+        dw_help(diagnosis, "invalidate it only after every thread has finished with it");
+    }
+}
+
+/* Knowing all of the last phase's signals is as good as a wait, if none of them was async. */
+static bool follows_last_phase(const dw_thread *thread, const phase_watch *bar)
+{
+    for (uint32_t i = 0; i < bar->use_count; i++) {
+        const use *each = &bar->uses[i];
+        if (each->kind <= USE_HOLD && each->phase < bar->phase &&
+            !dw_runs_after(thread, each->actor.thread, each->time)) {
+            return false;
+        }
+    }
+    return !bar->async_in_last_phase;
+}
+
+static void check_phase_is_fixed(const dw_thread *thread, const phase_watch *bar,
+                                 const dw_signal *signal)
+{
+    if (has_seen(thread, bar, bar->phase)) {
+        return;
+    }
+    const uint32_t phase = phase_number(bar);
+    if (signal->arrives) {
+        dw_diagnosis *diagnosis =
+            dw_blame_once(dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_OVERRUN,
+                          "%s gets an arrival in phase %u that can come before any wait has seen "
+                          "phase %u complete",
+                          name_of(bar, thread).text, phase, phase - 1);
+        dw_note(diagnosis, bar->init.actor.where, "it was initialized here");
+    } else if (!follows_last_phase(thread, bar)) {
+        dw_diagnosis *diagnosis =
+            dw_blame_once(dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_PHASE,
+                          "these bytes can count toward phase %u or phase %u of %s", phase - 1,
+                          phase, name_of(bar, thread).text);
+        dw_note(diagnosis, bar->init.actor.where, "it was initialized here");
+        dw_help(diagnosis, "order this after a wait that has seen phase %u complete", phase - 1);
+    }
+}
+
+/* A release from a peer reaches a waiter only if both have cluster scope. Production code leaves
+ * them at CTA scope, so that counts too, as an idiom. */
+static void publish(const dw_thread *thread, phase_watch *bar, dw_moment in_cta,
+                    dw_moment in_cluster)
+{
+    const bool local = thread->cta == bar->cta;
+    dw_gather_moment(&bar->released, thread, in_cta, local ? DW_FLOW_MEMORY : DW_FLOW_IDIOM);
+    if (!local) {
+        dw_gather_moment(&bar->from_peers, thread, in_cluster, DW_FLOW_MEMORY);
+    }
+}
+
+static use_kind kind_of(const dw_signal *signal)
+{
+    if (signal->holds) {
+        return USE_HOLD;
+    }
+    return signal->must_not_complete ? USE_PARTIAL : signal->arrives ? USE_ARRIVAL : USE_DELIVERY;
+}
+
+static void publish_signal(const dw_thread *thread, phase_watch *bar, const dw_signal *signal)
+{
+    const dw_moment now = dw_release_now(thread);
+    if (signal->order == DW_RELEASE) {
+        publish(thread, bar, now,
+                signal->scope == DW_SCOPE_CLUSTER ? now
+                                                  : dw_fenced_moment(thread, DW_REACH_CLUSTER));
+    } else {
+        dw_gather_moment(&bar->released, thread, now, DW_FLOW_EXECUTION);
+    }
+    if (signal->order == DW_RELAXED && !signal->lands_later) {
+        publish(thread, bar, dw_fenced_moment(thread, DW_REACH_CTA),
+                dw_fenced_moment(thread, DW_REACH_CLUSTER));
+    }
+    if (signal->copies > 0) {
+        dw_gather_time(thread->cluster, &bar->released, DW_COPY_ACTORS + dw_actor_id(thread),
+                       signal->copies, DW_FLOW_MEMORY);
+    }
+    if (kind_of(signal) == USE_ARRIVAL && bar->has_holds) {
+        dw_gather_moment(&bar->arrivals, thread, now, DW_FLOW_EXECUTION);
+    }
+}
+
+void dw_check_signal(const dw_thread *thread, dw_seal *bar, const dw_signal *signal)
+{
+    phase_watch *watch = watch_of(bar);
+    check_initialized(thread, watch);
+    check_phase_is_fixed(thread, watch, signal);
+    const use_kind kind = kind_of(signal);
+    remember(watch, use_now(thread, watch->phase, kind));
+    watch->has_holds |= kind != USE_ARRIVAL;
+    watch->has_guarded_bytes |= signal->announces;
+    if (signal->lands_later) {
+        watch->last_async = use_now(thread, watch->phase + 1, USE_ARRIVAL);
+        watch->last_delivery = thread->cta != watch->cta ? watch->last_async : watch->last_delivery;
+    }
+    publish_signal(thread, watch, signal);
+}
+
+void dw_delivery_stamp(const dw_seal *bar, dw_deed *deed)
+{
+    deed->actor = watch_of(bar)->actor;
+    deed->time = watch_of(bar)->phase + 1;
+}
+
+static void check_holds(const phase_watch *bar)
+{
+    const use *loose = NULL;
+    bool guarded = bar->has_guarded_bytes;
+    for (uint32_t i = 0; i < bar->use_count; i++) {
+        const use *each = &bar->uses[i];
+        if (each->kind == USE_ARRIVAL || each->kind >= USE_WAIT || each->phase != bar->phase) {
+            continue;
+        }
+        if (is_before(each, bar->arrivals.knows.executed)) {
+            guarded |= each->kind != USE_PARTIAL;
+        } else if (each->kind == USE_PARTIAL) {
+            dw_depends_on_schedule(bar->cta->cluster, DW_DEPENDS_ON_MOVES);
+        } else if (each->kind == USE_HOLD) {
+            loose = each;
+        }
+    }
+    if (loose != NULL && guarded) {
+        /* Bytes that were counted in time may or may not keep the phase open for it. */
+        dw_depends_on_schedule(bar->cta->cluster, DW_DEPENDS_BEYOND_MOVES);
+    } else if (loose != NULL) {
+        dw_diagnosis *diagnosis =
+            dw_blame_once(loose->actor, bar->init.actor.where, DW_KIND_MBARRIER_PHASE,
+                          "phase %u of %s can complete before this makes it wait for more",
+                          phase_number(bar), name_of(bar, loose->actor.thread).text);
+        dw_note(diagnosis, bar->init.actor.where, "it was initialized here");
+        dw_help(diagnosis, "order this before one of the phase's arrivals");
+    }
+}
+
+static void report_lapped(const phase_watch *bar, const use *wait, dw_actor last)
+{
+    const dw_thread *waiter = wait->actor.thread;
+    dw_diagnosis *diagnosis = dw_blame_once(
+        wait->actor, last.where, DW_KIND_MBARRIER_LAPPED,
+        "%s can complete phase %u before this wait has passed, which then misses its turn",
+        name_of(bar, waiter).text, phase_number(bar));
+    dw_note(diagnosis, last.where,
+            "%s completed that phase here; none of its signals is ordered after the wait",
+            dw_name_thread(last.thread, waiter->cta).text);
+}
+
+/* Checks the waits of the phase that ends, and keeps what the next one needs. */
+static void close_uses(phase_watch *bar, dw_actor last)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < bar->use_count; i++) {
+        const use each = bar->uses[i];
+        const bool closes = each.kind >= USE_WAIT && each.phase == bar->phase;
+        if (closes && !is_before(&each, bar->released.knows.executed)) {
+            if (each.kind == USE_WAIT) {
+                report_lapped(bar, &each, last);
+            } else {
+                dw_depends_on_schedule(bar->cta->cluster, DW_DEPENDS_ON_MOVES);
+            }
+        }
+        if (!closes && each.phase >= bar->phase) {
+            bar->uses[kept++] = each;
+        }
+    }
+    bar->use_count = kept;
+}
+
+static void report_in_flight(const phase_watch *bar, const dw_async *late)
+{
+    dw_diagnosis *diagnosis = dw_blame_once(
+        late->issuer, bar->init.actor.where, DW_KIND_MBARRIER_PHASE,
+        "phase %u of %s completes without this `%s`, which can count toward either it or the next",
+        phase_number(bar), name_of(bar, late->issuer.thread).text, late->name);
+    dw_note(diagnosis, bar->init.actor.where, "it was initialized here");
+    dw_help(diagnosis, "make the phase expect all that is issued for it");
+}
+
+void dw_check_phase_completion(dw_seal *bar, dw_actor last, const dw_async *in_flight)
+{
+    phase_watch *watch = watch_of(bar);
+    dw_cluster *cluster = watch->cta->cluster;
+    if (in_flight != NULL) {
+        report_in_flight(watch, in_flight);
+    }
+    if (watch->has_holds) {
+        check_holds(watch);
+        dw_gather_clear(&watch->arrivals);
+    }
+    close_uses(watch, last);
+    watch->has_holds = watch->has_guarded_bytes = false;
+    watch->phase++;
+    watch->async_in_last_phase = watch->last_async.phase == watch->phase;
+
+    const bool delivered = watch->last_delivery.phase == watch->phase;
+    dw_gather_time(cluster, &watch->released, watch->actor, watch->phase,
+                   delivered ? DW_FLOW_IDIOM : DW_FLOW_MEMORY);
+    if (delivered) {
+        dw_gather_time(cluster, &watch->from_peers, watch->actor, watch->phase, DW_FLOW_MEMORY);
+    }
+    dw_view_assign(&watch->passed[DW_REACH_CTA], NULL);
+    watch->passed[DW_REACH_CTA] = dw_gather_snapshot(cluster, &watch->released);
+    dw_view_assign(&watch->passed[DW_REACH_CLUSTER], watch->passed[DW_REACH_CTA]);
+    if (watch->from_peers.knows.memory != NULL) {
+        dw_view *wider = dw_gather_snapshot(cluster, &watch->from_peers);
+        dw_view_join(cluster, &watch->passed[DW_REACH_CLUSTER], wider, DW_FLOW_MEMORY);
+        dw_view_release(wider);
+    }
+}
+
+/* A parity names every other phase, so a wait that can begin two phases early passes too soon. */
+static void check_not_early(const dw_thread *thread, const phase_watch *bar, uint32_t passes_in)
+{
+    if (passes_in >= bar->first_phase + 2 && !has_seen(thread, bar, passes_in - 1)) {
+        const uint32_t awaited = passes_in - 1 - bar->first_phase;
+        dw_diagnosis *diagnosis =
+            dw_blame_once(dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_PHASE,
+                          "this wait for phase %u of %s can begin during phase %u, where its "
+                          "parity passes at once",
+                          awaited, name_of(bar, thread).text, awaited - 1);
+        dw_note(diagnosis, bar->init.actor.where, "it was initialized here");
+        dw_help(diagnosis, "order it after a wait that has seen phase %u complete", awaited - 1);
+    }
+}
+
+void dw_check_phase_wait(const dw_thread *thread, dw_seal *bar, const dw_phase_wait *wait)
+{
+    phase_watch *watch = watch_of(bar);
+    const uint32_t passes_in = watch->phase + !wait->passed;
+    if (!wait->resumed) {
+        check_initialized(thread, watch);
+        if (wait->insists && wait->by_parity) {
+            check_not_early(thread, watch, passes_in);
+        }
+        if (wait->insists || wait->passed) {
+            remember(watch, use_now(thread, passes_in, wait->insists ? USE_WAIT : USE_TEST));
+        }
+    }
+    if (!wait->blocks && !(wait->passed && has_seen(thread, watch, watch->phase))) {
+        dw_depends_on_schedule(thread->cluster, DW_DEPENDS_ON_MOVES);
+    }
+    for (dw_reach reach = DW_REACH_CTA; wait->passed && reach <= DW_REACH_CLUSTER; reach++) {
+        const bool acquired = wait->order == DW_ACQUIRE && reach <= dw_reach_of(wait->scope);
+        if (reach == DW_REACH_CTA || watch->passed[reach] != watch->passed[DW_REACH_CTA]) {
+            dw_order_observe(thread, watch->passed[reach], reach, acquired);
+        }
+    }
+}
+
+void dw_check_deliveries_seen(const dw_cta *cta, const dw_clock *executed)
+{
+    for (const phase_watch *bar = dw_cta_watch_of(cta)->mbarriers; bar != NULL; bar = bar->next) {
+        const use *delivery = &bar->last_delivery;
+        if (dw_clock_get(executed, DW_LOCAL_LEVELS, bar->actor) < delivery->phase) {
+            dw_diagnosis *diagnosis = dw_blame_once(
+                delivery->actor, DW_NOWHERE, DW_KIND_PEER_LIFETIME,
+                "this may still be in flight when its target, %s, exits", dw_name_block(cta).text);
+            dw_help(diagnosis, "the target must wait on %s before it exits",
+                    dw_name_shared(cta, bar->offset, cta).text);
+        }
+    }
+}
+
+void dw_phases_forget_cta(dw_cta_watch *cta)
+{
+    for (phase_watch *bar = cta->mbarriers; bar != NULL; bar = bar->next) {
+        forget_clocks(bar);
+    }
+}

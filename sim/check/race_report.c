@@ -1,0 +1,252 @@
+#include "check/race_report.h"
+
+#include <stdlib.h>
+
+typedef struct side {
+    dw_party first;
+    dw_thread_set threads; /* of the first party's CTA */
+} side;
+
+typedef struct dw_race {
+    struct dw_race *next;
+    dw_diagnosis *diagnosis;
+    const dw_cta *about;
+    const dw_allocation *allocation;
+    size_t bytes;
+    side later;
+    side earlier;
+    dw_where last_synchronization;
+    const char *help;
+} race;
+
+static bool is_async(const dw_deed *deed)
+{
+    return deed->actor != DW_THREAD_ACTORS;
+}
+
+static const char *name_deed(const dw_deed *deed)
+{
+    if (deed->actor == DW_COPY_ACTORS) {
+        return deed->kind == DW_READ ? "a `cp.async` read" : "a `cp.async` write";
+    }
+    if (is_async(deed)) {
+        return deed->kind == DW_UPDATE ? "a `red.async`" : "a `st.async`";
+    }
+    return dw_access_name((dw_access_kind)deed->kind);
+}
+
+static const char *async_advice(const dw_party *earlier, const dw_party *later)
+{
+    if (earlier->deed.actor >= DW_MBARRIER_ACTORS) {
+        return "first wait, with acquire, for the phase that counts its bytes";
+    }
+    if (earlier->deed.actor == DW_COPY_ACTORS) {
+        const bool own =
+            earlier->thread == later->thread && earlier->deed.cluster == later->deed.cluster;
+        return own ? "wait for the copy first; a barrier or fence does not complete it"
+                   : "the copy's own thread must wait for it and then pass a barrier, or have it "
+                     "arrive on an mbarrier";
+    }
+    return NULL;
+}
+
+static const char *advice(const dw_accessor *now, const dw_party *earlier)
+{
+    const dw_party *later = &now->party;
+    const dw_reach distance =
+        dw_distance(&later->deed, later->thread, &earlier->deed, earlier->thread);
+    if (earlier->deed.bytes != 0 && later->deed.bytes != 0) {
+        return earlier->deed.bytes != later->deed.bytes
+                   ? "strong accesses are atomic only with others of the same size"
+                   : "each access's scope must hold the other's thread";
+    }
+    if (is_async(&earlier->deed)) {
+        return async_advice(earlier, later);
+    }
+    if (distance == DW_REACH_GPU) {
+        return "between blocks of different clusters, only a release and an acquire at gpu scope "
+               "order accesses";
+    }
+    if (dw_clock_get(dw_knowledge_of(now->own->view)->executed, DW_LOCAL_LEVELS, earlier->thread) >=
+        earlier->deed.time) {
+        return "what lies between them orders execution but not memory: it needs a release and an "
+               "acquire that are wide enough, or dw_syncwarp";
+    }
+    if (distance == DW_REACH_CLUSTER) {
+        return "put a cluster barrier, or an mbarrier at cluster scope, between them";
+    }
+    return earlier->thread / DW_WARP_SIZE == later->thread / DW_WARP_SIZE
+               ? "put dw_syncwarp between them: lanes do not run in lockstep"
+               : "put a CTA barrier, or an mbarrier arrival and wait, between them";
+}
+
+/* Where the earlier thread last released something that the later one has acquired. */
+static dw_where last_synchronization(const dw_accessor *now, const dw_party *earlier)
+{
+    const dw_cluster_watch *watch = dw_watch_of(now->thread->cluster);
+    const uint32_t time =
+        earlier->deed.cluster == now->party.deed.cluster && earlier->thread != now->party.thread
+            ? dw_clock_get(dw_knowledge_of(now->own->view)->memory, DW_LOCAL_LEVELS,
+                           earlier->thread)
+            : 0;
+    return time > 0 && watch->now - time < DW_RECENT_RELEASES
+               ? watch->recent_releases[time % DW_RECENT_RELEASES]
+               : DW_NOWHERE;
+}
+
+static void add_party(side *to, const dw_party *party)
+{
+    if (dw_distance(&to->first.deed, to->first.thread, &party->deed, party->thread) ==
+        DW_REACH_CTA) {
+        dw_thread_set_add(&to->threads, party->thread % DW_MAX_CTA_THREADS);
+    }
+}
+
+static race *open_race(const dw_accessor *now, size_t offset, const dw_party *earlier, dw_kind kind)
+{
+    dw_cluster *cluster = now->thread->cluster;
+    const dw_deed *deed = &now->party.deed;
+    dw_place at = *now->place;
+    at.host += offset;
+    dw_diagnosis *diagnosis =
+        dw_diagnose(&cluster->diagnoses, kind, deed->where, "%s at %s %s %s", name_deed(deed),
+                    dw_name_place(&at, now->thread->cta).text,
+                    kind == DW_KIND_NARROW_SCOPE ? "relies on an mbarrier at CTA scope to follow"
+                                                 : "races with",
+                    name_deed(&earlier->deed));
+    race *opened = diagnosis != NULL ? malloc(sizeof *opened) : NULL;
+    if (opened == NULL) {
+        return NULL;
+    }
+    diagnosis->other = earlier->deed.where;
+    diagnosis->occurrences = 0;
+    diagnosis->suppressible = true;
+    const bool narrow = kind == DW_KIND_NARROW_SCOPE;
+    diagnosis->severity =
+        narrow && !cluster->run->config.strict ? DW_SEVERITY_WARNING : DW_SEVERITY_ERROR;
+    *opened = (race){dw_watch_of(cluster)->races,
+                     diagnosis,
+                     now->thread->cta,
+                     at.allocation,
+                     at.bytes,
+                     {.first = now->party},
+                     {.first = *earlier},
+                     last_synchronization(now, earlier),
+                     narrow ? NULL : advice(now, earlier)};
+    dw_watch_of(cluster)->races = opened;
+    return opened;
+}
+
+/* Production code hands stages back, and waits for async data, at CTA scope. */
+static bool is_accepted_idiom(const dw_accessor *now, const dw_party *earlier)
+{
+    const bool ordinary_write =
+        earlier->deed.kind != DW_READ && earlier->deed.actor < DW_MBARRIER_ACTORS;
+    return !now->thread->cluster->run->config.strict &&
+           !(ordinary_write && dw_distance(&now->party.deed, now->party.thread, &earlier->deed,
+                                           earlier->thread) != DW_REACH_CTA);
+}
+
+void dw_report_conflict(const dw_accessor *now, size_t offset, const dw_party *earlier,
+                        bool by_idiom)
+{
+    if (by_idiom && is_accepted_idiom(now, earlier)) {
+        return;
+    }
+    const dw_where here = now->party.deed.where;
+    const dw_where there = earlier->deed.where;
+    const dw_kind kind = by_idiom ? DW_KIND_NARROW_SCOPE
+                         : is_async(&now->party.deed) || is_async(&earlier->deed)
+                             ? DW_KIND_ASYNC_RACE
+                             : DW_KIND_RACE;
+    race *known = dw_watch_of(now->thread->cluster)->races;
+    while (known != NULL &&
+           (known->diagnosis->kind != kind ||
+            !((known->diagnosis->where == here && known->diagnosis->other == there) ||
+              (known->diagnosis->where == there && known->diagnosis->other == here)))) {
+        known = known->next;
+    }
+    known = known != NULL ? known : open_race(now, offset, earlier, kind);
+    if (known != NULL) {
+        const bool same_way = known->diagnosis->where == here;
+        add_party(same_way ? &known->later : &known->earlier, &now->party);
+        add_party(same_way ? &known->earlier : &known->later, earlier);
+        known->diagnosis->occurrences++;
+    }
+}
+
+static dw_phrase name_side(const side *who, const dw_cta *about)
+{
+    static const char *const verbs[][2] = {[DW_READ] = {"reads", "read"},
+                                           [DW_WRITE] = {"writes", "write"},
+                                           [DW_UPDATE] = {"updates", "update"}};
+    const dw_run *run = about->cluster->run;
+    const dw_deed *deed = &who->first.deed;
+    const dw_subject threads = dw_name_threads(&who->threads, run->cta_threads);
+    const dw_dim3 id = dw_cta_id(run, deed->cluster, who->first.thread >> DW_RANK_ACTOR_SHIFT);
+    const bool own = id.x == about->id.x && id.y == about->id.y && id.z == about->id.z;
+    const dw_phrase owner =
+        own ? (dw_phrase){""} : dw_phrase_of(" of block (%u,%u,%u)", id.x, id.y, id.z);
+    const char *verb = is_async(deed)
+                           ? dw_verb(&threads, "issues it", "issue it")
+                           : dw_verb(&threads, verbs[deed->kind][0], verbs[deed->kind][1]);
+    return dw_phrase_of("%s%s %s here", threads.phrase.text, owner.text, verb);
+}
+
+static void finish(const race *found)
+{
+    dw_diagnosis *diagnosis = found->diagnosis;
+    const dw_cta *about = found->about;
+    dw_detail(diagnosis, "kernel `%s`, %s: %s, %zu byte%s at a time",
+              about->cluster->run->kernel->name, dw_name_block(about).text,
+              name_side(&found->later, about).text, found->bytes, found->bytes == 1 ? "" : "s");
+    dw_note(diagnosis, found->earlier.first.deed.where, "%s",
+            name_side(&found->earlier, about).text);
+    if (found->last_synchronization != DW_NOWHERE) {
+        dw_note(diagnosis, found->last_synchronization,
+                "the last synchronization between them is here");
+    }
+    dw_note_allocation(diagnosis, found->allocation);
+    if (found->help != NULL) {
+        dw_help(diagnosis, "%s", found->help);
+    }
+}
+
+void dw_finish_race_reports(dw_cluster *cluster)
+{
+    dw_cluster_watch *watch = dw_watch_of(cluster);
+    while (watch->races != NULL) {
+        race *found = watch->races;
+        watch->races = found->next;
+        finish(found);
+        free(found);
+    }
+}
+
+void dw_report_unwritten(const dw_accessor *now)
+{
+    const dw_actor reader = {now->thread, now->party.deed.where};
+    if (!dw_diagnoses_fold(&now->thread->cluster->diagnoses, DW_KIND_UNINITIALIZED_READ,
+                           reader.where, DW_NOWHERE)) {
+        (void)dw_blame_once(reader, DW_NOWHERE, DW_KIND_UNINITIALIZED_READ,
+                            "%s uses %s, which nobody has written", name_deed(&now->party.deed),
+                            dw_name_place(now->place, now->thread->cta).text);
+    }
+}
+
+static bool is_racing_unwritten_read(const dw_diagnoses *all, const dw_diagnosis *read)
+{
+    for (const dw_diagnosis *each = all->first;
+         read->kind == DW_KIND_UNINITIALIZED_READ && each != NULL; each = each->next) {
+        if ((each->kind == DW_KIND_RACE || each->kind == DW_KIND_ASYNC_RACE) &&
+            (each->where == read->where || each->other == read->where)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void dw_drop_racing_unwritten_reads(dw_diagnoses *diagnoses)
+{
+    dw_diagnoses_remove_if(diagnoses, is_racing_unwritten_read);
+}

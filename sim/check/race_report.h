@@ -1,0 +1,21 @@
+/* Reports of races. One for each pair of places grows while a cluster runs, so that it can give
+ * its threads as ranges. None of this aborts the cluster, since a shadow page may be locked. */
+#ifndef DW_CHECK_RACE_REPORT_H
+#define DW_CHECK_RACE_REPORT_H
+
+#include "check/chains.h"
+
+/* The access conflicts, `offset` bytes in, with an earlier one. Either nothing orders the two or,
+ * with `by_idiom`, only an mbarrier whose scope is too narrow. */
+void dw_report_conflict(const dw_accessor *now, size_t offset, const dw_party *earlier,
+                        bool by_idiom);
+
+void dw_report_unwritten(const dw_accessor *now);
+
+/* Completes the reports that are growing. */
+void dw_finish_race_reports(dw_cluster *cluster);
+
+/* A read that races with the store meant for it is a race, and only that. */
+void dw_drop_racing_unwritten_reads(dw_diagnoses *diagnoses);
+
+#endif

@@ -1,0 +1,98 @@
+/* Chains of past accesses, newest first.
+ *
+ * A link holds its access's thread, and the record the rest, so that the threads of an
+ * elementwise kernel share one record. Records never change and equal ones are made once, so that
+ * neighbouring locations with one history share a whole chain. */
+#ifndef DW_CHECK_RECORDS_H
+#define DW_CHECK_RECORDS_H
+
+#include <pthread.h>
+
+#include "engine/machine.h"
+
+typedef struct dw_link {
+    uint32_t record; /* an index in the pool; 0 ends a chain */
+    uint16_t thread; /* rank << 10 | tid */
+} dw_link;
+
+/* How far apart two threads are, and how far a scope reaches. */
+typedef enum dw_reach { DW_REACH_CTA, DW_REACH_CLUSTER, DW_REACH_GPU, DW_REACHES } dw_reach;
+
+/* What an access was, but for its thread. There is no padding, so that memcmp compares two. */
+typedef struct dw_deed {
+    dw_where where;
+    uint32_t cluster;
+    uint32_t time;
+    uint32_t actor;   /* a plane, to which the thread is added; or an mbarrier's own number */
+    uint8_t kind;     /* a dw_access_kind */
+    uint8_t reach;    /* of a strong access's scope */
+    uint8_t bytes;    /* of a strong access; 0 for a weak one */
+    uint8_t commutes; /* the dw_operation of a reduction whose order cannot matter, or 0 */
+} dw_deed;
+
+typedef struct dw_chain_facts {
+    uint32_t next_record;
+    uint32_t length;
+    uint16_t next_thread;
+    uint8_t tidy_at; /* log2 of the length at which to look for records to drop */
+    uint8_t spread;  /* a dw_reach that spans all its threads */
+    /* What all its deeds have in common: the least reach; the others, or 0. */
+    uint8_t reach;
+    uint8_t bytes;
+    uint8_t commutes;
+    uint8_t unused;
+} dw_chain_facts;
+
+typedef struct dw_record_body {
+    dw_deed deed;
+    dw_chain_facts chain;
+} dw_record_body;
+
+typedef struct dw_past_access {
+    dw_record_body body;
+    _Atomic uint32_t owners;
+} dw_past_access;
+
+/* One launch's records. */
+typedef struct dw_record_pool {
+    dw_past_access *records;
+    pthread_mutex_t lock;
+    uint32_t used;
+    uint32_t spare_blocks;
+    uint32_t spare_lists;
+} dw_record_pool;
+
+enum { DW_KNOWN_RECORDS = 256 };
+
+/* One cluster's supply of records for one address space. */
+typedef struct dw_record_supply {
+    dw_record_pool *pool;
+    bool outlives_cluster; /* its chains do: they are for global memory */
+    bool concurrent;       /* other workers hold shares of the same records */
+    uint32_t free;
+    uint32_t blocks;                  /* all that it has taken */
+    uint32_t known[DW_KNOWN_RECORDS]; /* made lately, by hash; each a share */
+} dw_record_supply;
+
+bool dw_record_pool_create(dw_record_pool *pool);
+void dw_record_pool_destroy(dw_record_pool *pool);
+
+static inline const dw_record_body *dw_record_at(const dw_record_pool *pool, dw_link link)
+{
+    return &pool->records[link.record].body;
+}
+
+static inline dw_link dw_next_link(const dw_record_body *record)
+{
+    return (dw_link){record->chain.next_record, record->chain.next_thread};
+}
+
+/* A share of the record with this body; 0 if memory has run out. */
+uint32_t dw_record_make(dw_record_supply *supply, const dw_record_body *body);
+void dw_record_share(const dw_record_supply *supply, uint32_t record, uint32_t shares);
+void dw_record_release(dw_record_supply *supply, uint32_t record);
+
+/* At a cluster's end: gives back the unused records, or all where no chain outlives it. */
+void dw_record_supply_close(dw_record_supply *supply);
+
+#endif

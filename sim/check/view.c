@@ -1,0 +1,212 @@
+#include "check/view.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "check/state.h"
+#include "engine/cluster.h"
+#include "engine/random.h"
+
+static void forget(dw_knowledge *knows)
+{
+    dw_clock_release(knows->executed);
+    dw_clock_release(knows->memory);
+    dw_clock_release(knows->strict);
+    dw_clock_release(knows->foreign);
+    *knows = (dw_knowledge){0};
+}
+
+static dw_knowledge share(const dw_knowledge *knows)
+{
+    return (dw_knowledge){dw_clock_share(knows->executed), dw_clock_share(knows->memory),
+                          dw_clock_share(knows->strict), dw_clock_share(knows->foreign)};
+}
+
+static void learn(dw_cluster *cluster, dw_knowledge *into, const dw_knowledge *from, dw_flow flow)
+{
+    dw_clock_join(cluster, &into->executed, from->executed, DW_LOCAL_LEVELS);
+    if (flow == DW_FLOW_EXECUTION) {
+        return;
+    }
+    /* Without idioms the two are one clock, and are kept so. */
+    const bool as_one = into->strict == into->memory && from->strict == from->memory;
+    dw_clock_join(cluster, &into->memory, from->memory, DW_LOCAL_LEVELS);
+    dw_clock_join(cluster, &into->foreign, from->foreign,
+                  dw_checker_of(cluster)->cluster_levels + DW_LOCAL_LEVELS);
+    if (flow == DW_FLOW_MEMORY && as_one) {
+        dw_clock_release(into->strict);
+        into->strict = dw_clock_share(into->memory);
+    } else if (flow == DW_FLOW_MEMORY) {
+        dw_clock_join(cluster, &into->strict, from->strict, DW_LOCAL_LEVELS);
+    }
+}
+
+/* Takes over the knowledge. */
+static dw_view *create_view(dw_cluster *cluster, dw_knowledge knows)
+{
+    dw_view *view = malloc(sizeof *view);
+    if (view == NULL) {
+        forget(&knows);
+        dw_cluster_out_of_memory(cluster);
+    }
+    *view = (dw_view){knows, ++dw_watch_of(cluster)->views, 1};
+    return view;
+}
+
+void dw_view_release(dw_view *view)
+{
+    if (view != NULL && --view->owners == 0) {
+        forget(&view->knows);
+        free(view);
+    }
+}
+
+void dw_view_assign(dw_view **slot, dw_view *view)
+{
+    dw_view *old = *slot;
+    *slot = dw_view_share(view);
+    dw_view_release(old);
+}
+
+/* Reuses either view if the join equals it, so that threads come to share again. */
+static dw_view *joined_view(dw_cluster *cluster, dw_view *own, const dw_view *from, dw_flow flow)
+{
+    dw_knowledge knows = share(dw_knowledge_of(own));
+    learn(cluster, &knows, &from->knows, flow);
+    const bool is_from = memcmp(&knows, &from->knows, sizeof knows) == 0;
+    if (is_from || memcmp(&knows, dw_knowledge_of(own), sizeof knows) == 0) {
+        forget(&knows);
+        return dw_view_share(is_from ? (dw_view *)from : own);
+    }
+    return create_view(cluster, knows);
+}
+
+void dw_view_join(dw_cluster *cluster, dw_view **into, const dw_view *from, dw_flow flow)
+{
+    if (from == NULL || from == *into) {
+        return;
+    }
+    const uint64_t own_serial = *into != NULL ? (*into)->serial : 0;
+    const uint64_t from_key = from->serial * 4 + flow;
+    dw_known_join *known =
+        &dw_watch_of(cluster)->joins[(own_serial * 61 + from_key) % DW_KNOWN_JOINS];
+    if (known->own_serial != own_serial || known->from_key != from_key) {
+        dw_view *result = joined_view(cluster, *into, from, flow);
+        dw_view_release(known->result);
+        *known = (dw_known_join){own_serial, from_key, result};
+    }
+    dw_view_assign(into, known->result);
+}
+
+void dw_gather_view(dw_cluster *cluster, dw_gather *gather, const dw_view *view, dw_flow flow)
+{
+    if (view != NULL && (view->serial != gather->last_serial || flow > gather->last_flow)) {
+        learn(cluster, &gather->knows, &view->knows, flow);
+        gather->last_serial = view->serial;
+        gather->last_flow = flow;
+    }
+}
+
+static void raise_memory(dw_cluster *cluster, dw_knowledge *knows, uint32_t actor, uint32_t lanes,
+                         uint32_t time, dw_flow flow)
+{
+    if (flow == DW_FLOW_EXECUTION) {
+        return;
+    }
+    if (flow == DW_FLOW_MEMORY && knows->strict == knows->memory) {
+        dw_clock_release(knows->strict);
+        knows->strict = NULL;
+        dw_clock_raise(cluster, &knows->memory, actor, lanes, time);
+        knows->strict = dw_clock_share(knows->memory);
+        return;
+    }
+    dw_clock_raise(cluster, &knows->memory, actor, lanes, time);
+    if (flow == DW_FLOW_MEMORY) {
+        dw_clock_raise(cluster, &knows->strict, actor, lanes, time);
+    }
+}
+
+static void raise_lanes(dw_cluster *cluster, dw_gather *gather, uint32_t actor, uint32_t lanes,
+                        uint32_t time, dw_flow flow)
+{
+    /* Nobody asks whether a copy has merely executed. */
+    if ((actor & ~(DW_COPY_ACTORS - 1U)) != DW_COPY_ACTORS &&
+        dw_watch_of(cluster)->tracks_execution) {
+        dw_clock_raise(cluster, &gather->knows.executed, actor, lanes, time);
+    }
+    raise_memory(cluster, &gather->knows, actor, lanes, time, flow);
+}
+
+void dw_gather_time(dw_cluster *cluster, dw_gather *gather, uint32_t actor, uint32_t time,
+                    dw_flow flow)
+{
+    raise_lanes(cluster, gather, actor, 1U << actor % DW_WARP_SIZE, time, flow);
+}
+
+static void gather_history(dw_gather *gather, const dw_thread *thread, const dw_view *view,
+                           uint32_t copies, dw_flow flow)
+{
+    dw_gather_view(thread->cluster, gather, view, flow);
+    if (copies > 0) {
+        dw_gather_time(thread->cluster, gather, DW_COPY_ACTORS + dw_actor_id(thread), copies, flow);
+    }
+}
+
+void dw_gather_moment(dw_gather *gather, const dw_thread *thread, dw_moment moment, dw_flow flow)
+{
+    if (moment.time > 0) {
+        gather_history(gather, thread, moment.view, moment.copies, flow);
+        dw_gather_time(thread->cluster, gather, dw_actor_id(thread), moment.time, flow);
+    }
+}
+
+static uint32_t tick(const dw_thread *thread)
+{
+    dw_cluster_watch *watch = dw_watch_of(thread->cluster);
+    if (watch->now == UINT32_MAX - 1) {
+        dw_fail(thread, DW_KIND_LIMIT,
+                "a cluster has synchronized more often than the checker can count; use --no-check");
+    }
+    watch->recent_releases[++watch->now % DW_RECENT_RELEASES] = thread->where;
+    return watch->now;
+}
+
+void dw_gather_lanes(dw_gather *gather, const dw_warp *warp, uint32_t lanes, dw_flow flow)
+{
+    dw_cluster *cluster = warp->cta->cluster;
+    const uint32_t existing = dw_lanes_of_warp(cluster->run->cta_threads, warp->index);
+    if ((lanes & existing) == 0) {
+        return;
+    }
+    const uint32_t live = lanes & warp->live;
+    const uint32_t time = tick(&warp->lanes[dw_lowest_bit(live != 0 ? live : lanes)]);
+    dw_thread_watch *first = dw_thread_watch_of(warp->lanes);
+    for (uint32_t rest = lanes & existing; rest != 0; rest &= rest - 1) {
+        dw_thread_watch *lane = &first[dw_lowest_bit(rest)];
+        lane->released_at = time;
+        if (lane->copies > 0 || (lane->view != NULL && (lane->view->serial != gather->last_serial ||
+                                                        flow > gather->last_flow))) {
+            gather_history(gather, &warp->lanes[dw_lowest_bit(rest)], lane->view, lane->copies,
+                           flow);
+        }
+    }
+    raise_lanes(cluster, gather, dw_actor_id(warp->lanes), lanes | ~existing, time, flow);
+}
+
+dw_view *dw_gather_snapshot(dw_cluster *cluster, const dw_gather *gather)
+{
+    return create_view(cluster, share(&gather->knows));
+}
+
+void dw_gather_clear(dw_gather *gather)
+{
+    forget(&gather->knows);
+    *gather = (dw_gather){0};
+}
+
+dw_moment dw_release_now(const dw_thread *thread)
+{
+    dw_thread_watch *own = dw_thread_watch_of(thread);
+    own->released_at = tick(thread);
+    return (dw_moment){own->view, own->released_at, own->copies};
+}

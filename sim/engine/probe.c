@@ -1,0 +1,158 @@
+#include "engine/probe.h"
+
+#include <string.h>
+
+#include "engine/polling.h"
+
+enum {
+    MOST_STACK_BYTES = 32 * 1024,
+    BELOW_CONTEXT = 256, /* what a switch may keep under its saved context */
+    CLEARED_BYTES = 1024,
+    MOST_IDLE_STEPS = 64
+};
+
+typedef struct saved_thread {
+    dw_thread *thread;
+    void *context;
+    dw_where where;
+    uint8_t *low;
+    size_t bytes;
+    size_t kernel_bytes; /* the upper part: the kernel's own frames */
+    uint8_t stack[MOST_STACK_BYTES];
+} saved_thread;
+
+static void return_to_worker(dw_thread *self)
+{
+    dw_current = NULL;
+    dw_fiber_switch(&self->fiber, &self->cluster->worker, false);
+}
+
+static dw_where *known_slot(dw_probe_state *probe, dw_where where)
+{
+    return &probe->not_simple[where / sizeof(dw_site) % DW_KNOWN_TESTS];
+}
+
+dw_probe_result dw_probe_retry(dw_thread *self, void *frame, uint64_t question)
+{
+    dw_probe_state *probe = &self->cluster->probe;
+    if (!self->cluster->run->kernel->has_hooks || *known_slot(probe, self->where) == self->where) {
+        return DW_NOT_RETRIED_SIMPLY;
+    }
+    probe->thread = self;
+    probe->frame = frame;
+    probe->question = question;
+    return_to_worker(self);
+    return (dw_probe_result)probe->result;
+}
+
+void dw_probe_meets_step(dw_thread *self)
+{
+    for (;;) {
+        return_to_worker(self);
+    }
+}
+
+void dw_probe_meets_test(dw_thread *self, const void *frame, uint64_t question)
+{
+    dw_probe_state *probe = &self->cluster->probe;
+    probe->asked_again = frame == probe->frame && question == probe->question;
+    dw_probe_meets_step(self);
+}
+
+void dw_probe_passes_step(dw_thread *self)
+{
+    if (++self->cluster->probe.idle_steps == MOST_IDLE_STEPS) {
+        dw_probe_meets_step(self);
+    }
+}
+
+static void restore(const saved_thread *saved)
+{
+    memcpy(saved->low, saved->stack, saved->bytes);
+    saved->thread->fiber.context = saved->context;
+    saved->thread->where = saved->where;
+}
+
+/* Runs ahead from the test, with the kernel's frames as given. Returns whether it came back. */
+static bool run_ahead(const saved_thread *saved, const uint8_t *kernel_frames,
+                      dw_probe_result answer)
+{
+    dw_cluster *cluster = saved->thread->cluster;
+    dw_probe_state *probe = &cluster->probe;
+    restore(saved);
+    memcpy(probe->frame, kernel_frames, saved->kernel_bytes);
+    memset(saved->low - CLEARED_BYTES, 0, CLEARED_BYTES);
+    probe->result = answer;
+    probe->asked_again = false;
+    probe->idle_steps = 0;
+    cluster->schedule.fuel = 1;
+    dw_current = saved->thread;
+    dw_fiber_switch(&cluster->worker, &saved->thread->fiber, false);
+    return probe->asked_again;
+}
+
+/* The whole state in which a pass leaves the thread at its next step. */
+static uint64_t state_after_passing(const saved_thread *saved, const uint8_t *kernel_frames)
+{
+    (void)run_ahead(saved, kernel_frames, DW_PRETEND_TRUE);
+    return dw_hash_stack(saved->thread, saved->thread->fiber.context);
+}
+
+static bool is_retried_simply(const saved_thread *saved)
+{
+    const dw_cluster *cluster = saved->thread->cluster;
+    const uint8_t *live = cluster->probe.frame;
+    const uint8_t *first = saved->stack + saved->bytes - saved->kernel_bytes;
+    if (!run_ahead(saved, first, DW_PRETEND_FALSE)) {
+        return false;
+    }
+    if (memcmp(live, first, saved->kernel_bytes) == 0) {
+        return true;
+    }
+    /* A variable that holds the answer differs after one failure, and is overwritten by a pass. */
+    uint8_t second[MOST_STACK_BYTES];
+    memcpy(second, live, saved->kernel_bytes);
+    if (!run_ahead(saved, second, DW_PRETEND_FALSE) ||
+        memcmp(live, second, saved->kernel_bytes) != 0) {
+        return false;
+    }
+    const uint64_t at_once = state_after_passing(saved, first);
+    return at_once != 0 && !cluster->aborted && at_once == state_after_passing(saved, second) &&
+           !cluster->aborted;
+}
+
+dw_thread *dw_conduct_probe(dw_cluster *cluster)
+{
+    dw_probe_state *probe = &cluster->probe;
+    dw_thread *thread = probe->thread;
+    const uint8_t *top = thread->stack->bottom + thread->stack->bytes;
+    saved_thread saved;
+    saved.thread = thread;
+    saved.context = thread->fiber.context;
+    saved.where = thread->where;
+    saved.low = (uint8_t *)saved.context - BELOW_CONTEXT;
+    saved.bytes = (size_t)(top - saved.low);
+    saved.kernel_bytes = (size_t)(top - (const uint8_t *)probe->frame);
+
+    bool simple = false;
+    if (saved.bytes <= MOST_STACK_BYTES) {
+        /* What goes wrong on a pretended answer has not happened. */
+        const dw_diagnoses real = cluster->diagnoses;
+        const uint32_t fuel = cluster->schedule.fuel;
+        cluster->diagnoses = (dw_diagnoses){0};
+        memcpy(saved.stack, saved.low, saved.bytes);
+        simple = is_retried_simply(&saved);
+        restore(&saved);
+        dw_diagnoses_release(&cluster->diagnoses);
+        cluster->diagnoses = real;
+        cluster->schedule.fuel = fuel;
+        cluster->aborted = false;
+        cluster->fault.thread = NULL;
+    }
+    if (!simple) {
+        *known_slot(probe, saved.where) = saved.where;
+    }
+    probe->result = simple ? DW_RETRIED_SIMPLY : DW_NOT_RETRIED_SIMPLY;
+    probe->thread = NULL;
+    return thread;
+}

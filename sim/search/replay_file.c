@@ -1,0 +1,228 @@
+#include "search/replay_file.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAGIC "drywarp-replay"
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define SPACES " \t\r\n"
+
+enum { VERSION = 1, SHAPE_NUMBERS = 9, MOST_WORDS = SHAPE_NUMBERS + 1 };
+
+static void shape_of(const dw_run *run, uint64_t shape[SHAPE_NUMBERS])
+{
+    const dw_dim3 dims[] = {run->config.grid, run->config.block, run->config.cluster};
+    for (size_t i = 0; i < 3; i++) {
+        shape[3 * i] = dims[i].x;
+        shape[3 * i + 1] = dims[i].y;
+        shape[3 * i + 2] = dims[i].z;
+    }
+}
+
+static void compose(dw_text *text, const dw_run *run, const dw_script *script)
+{
+    uint64_t shape[SHAPE_NUMBERS];
+    shape_of(run, shape);
+    dw_text_append(text, MAGIC " %d\nkernel %s\nshape", VERSION, run->kernel->name);
+    for (size_t i = 0; i < SHAPE_NUMBERS; i++) {
+        dw_text_append(text, " %" PRIu64, shape[i]);
+    }
+    dw_text_append(text, "\nseed %" PRIu64 "\nsplit-warps %d\nvary-leader %d\n",
+                   script->setting.seed, script->setting.splits_warps,
+                   script->setting.varies_leader);
+    for (size_t i = 0; i < script->count; i++) {
+        const dw_turn *turn = &script->turns[i];
+        dw_text_append(text, "%s %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
+                       (turn->actor & DW_LANDINGS) != 0 ? "landing" : "thread",
+                       turn->actor >> DW_MOVER_BITS, turn->actor & (DW_LANDINGS - 1), turn->moves);
+    }
+    dw_text_append(text, "end\n");
+}
+
+/* Through a temporary file beside it. On failure errno says why. */
+static bool write_whole(const char *path, const dw_text *contents)
+{
+    dw_text temporary = {0};
+    dw_text_append(&temporary, "%s.XXXXXX", path);
+    const int file = temporary.truncated ? -1 : mkstemp(temporary.bytes);
+    bool written = false;
+    if (file >= 0) {
+        errno = ENOSPC; /* what a short write means */
+        written = write(file, contents->bytes, contents->length) == (ssize_t)contents->length &&
+                  fchmod(file, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH) == 0;
+        written = close(file) == 0 && written && rename(temporary.bytes, path) == 0;
+    }
+    const int error = errno;
+    if (file >= 0 && !written) {
+        (void)unlink(temporary.bytes);
+    }
+    dw_text_release(&temporary);
+    errno = error;
+    return written;
+}
+
+bool dw_write_replay(const dw_run *run, const dw_script *script, dw_text *path, dw_text *problem)
+{
+    dw_text contents = {0};
+    compose(&contents, run, script);
+    /* Named by its contents, so that shards and repeated runs neither clash nor pile up. */
+    uint64_t digest = 0;
+    for (size_t i = 0; i < contents.length; i++) {
+        digest = dw_mix(digest + (uint8_t)contents.bytes[i]);
+    }
+    const char *directory = run->config.replay_dir;
+    if (directory != NULL) {
+        (void)mkdir(directory, S_IRWXU | S_IRWXG | S_IRWXO);
+        dw_text_append(path, "%s/", directory);
+    }
+    dw_text_append(path, "drywarp-%.100s-%08" PRIx32 ".replay", run->kernel->name,
+                   (uint32_t)digest);
+    errno = ENOMEM;
+    const bool written = !contents.truncated && !path->truncated && !script->incomplete &&
+                         write_whole(path->bytes, &contents);
+    if (!written) {
+        dw_text_append(problem, "cannot write %s: %s", dw_text_string(path), strerror(errno));
+        dw_text_release(path);
+    }
+    dw_text_release(&contents);
+    return written;
+}
+
+typedef struct reader {
+    const dw_run *run;
+    dw_script *script;
+    uint32_t fields; /* how many of the header's lines have been read */
+    bool foreign;
+    bool ended;
+} reader;
+
+typedef struct line {
+    size_t count;
+    const char *words[MOST_WORDS + 1];
+    uint64_t numbers[MOST_WORDS];
+    size_t numeric; /* how many words after the first are numbers */
+} line;
+
+static line split(char *text)
+{
+    line parsed = {0};
+    char *rest = NULL;
+    for (char *word = strtok_r(text, SPACES, &rest); word != NULL && parsed.count <= MOST_WORDS;
+         word = strtok_r(NULL, SPACES, &rest)) {
+        char *end = NULL;
+        errno = 0;
+        const uint64_t number = strtoull(word, &end, 10);
+        if (parsed.count > 0 && isdigit((unsigned char)*word) && *end == '\0' && errno == 0) {
+            parsed.numbers[parsed.numeric++] = number;
+        }
+        parsed.words[parsed.count++] = word;
+    }
+    return parsed;
+}
+
+static bool is(const line *parsed, const char *keyword, size_t numbers)
+{
+    return strcmp(parsed->words[0], keyword) == 0 && parsed->count == numbers + 1 &&
+           parsed->numeric == numbers;
+}
+
+/* These return NULL, or what the line should have been. */
+
+static const char *read_header(reader *state, const line *parsed)
+{
+    dw_setting *setting = &state->script->setting;
+    const uint64_t first = parsed->numbers[0];
+    uint64_t shape[SHAPE_NUMBERS];
+    switch (state->fields++) {
+    case 0:
+        if (!is(parsed, MAGIC, 1)) {
+            return "`" MAGIC " 1`; this is not a replay file";
+        }
+        return first == VERSION ? NULL : "version 1; this file is from a later release";
+    case 1:
+        state->foreign =
+            parsed->count == 2 && strcmp(parsed->words[1], state->run->kernel->name) != 0;
+        return parsed->count == 2 && strcmp(parsed->words[0], "kernel") == 0 ? NULL
+                                                                             : "`kernel NAME`";
+    case 2:
+        shape_of(state->run, shape);
+        state->foreign |= memcmp(shape, parsed->numbers, sizeof shape) != 0;
+        return is(parsed, "shape", SHAPE_NUMBERS) ? NULL : "`shape` and nine numbers";
+    case 3: setting->seed = first; return is(parsed, "seed", 1) ? NULL : "`seed N`";
+    case 4:
+        setting->splits_warps = first != 0;
+        return is(parsed, "split-warps", 1) && first <= 1 ? NULL : "`split-warps` and 0 or 1";
+    default:
+        setting->varies_leader = first != 0;
+        return is(parsed, "vary-leader", 1) && first <= 1 ? NULL : "`vary-leader` and 0 or 1";
+    }
+}
+
+static const char *read_line(reader *state, const line *parsed)
+{
+    enum { HEADER_LINES = 6 };
+    if (state->ended) {
+        return "nothing after `end`";
+    }
+    if (state->fields < HEADER_LINES) {
+        return read_header(state, parsed);
+    }
+    state->ended = is(parsed, "end", 0);
+    const bool lands = is(parsed, "landing", 3);
+    if (!lands && !is(parsed, "thread", 3)) {
+        return state->ended ? NULL : "`thread` or `landing` and three numbers, or `end`";
+    }
+    const uint64_t *numbers = parsed->numbers;
+    if (!state->foreign && (numbers[0] >= state->run->cluster_count ||
+                            numbers[1] >= (lands ? DW_LANDINGS : dw_cluster_threads(state->run)))) {
+        return "a cluster and a thread of this launch";
+    }
+    dw_script_append(state->script,
+                     (dw_turn){numbers[0] << DW_MOVER_BITS | (lands ? DW_LANDINGS : 0) | numbers[1],
+                               numbers[2], DW_NOWHERE});
+    return NULL;
+}
+
+static void read_lines(reader *state, FILE *file, dw_text *problem)
+{
+    const char *path = state->run->config.replay;
+    char text[1024];
+    for (size_t number = 1; problem->length == 0 && fgets(text, sizeof text, file) != NULL;
+         number++) {
+        const size_t skipped = number == 1 && strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+        const line parsed = split(text + skipped);
+        const char *expected =
+            parsed.count > 0 && parsed.words[0][0] != '#' ? read_line(state, &parsed) : NULL;
+        if (expected != NULL) {
+            dw_text_append(problem, "replay file %s, line %zu: expected %s", path, number,
+                           expected);
+        }
+    }
+    if (problem->length == 0 && (ferror(file) || state->script->incomplete)) {
+        dw_text_append(problem, "cannot read replay file %s: %s", path, strerror(errno));
+    } else if (problem->length == 0 && !state->ended) {
+        dw_text_append(problem, "replay file %s is cut short: it has no `end` line", path);
+    }
+}
+
+dw_replay_status dw_read_replay(const dw_run *run, dw_script *script, dw_text *problem)
+{
+    FILE *file = fopen(run->config.replay, "re");
+    if (file == NULL) {
+        dw_text_append(problem, "cannot read replay file %s: %s", run->config.replay,
+                       strerror(errno));
+        return DW_REPLAY_UNREADABLE;
+    }
+    reader state = {.run = run, .script = script};
+    read_lines(&state, file, problem);
+    (void)fclose(file);
+    return problem->length > 0 || problem->truncated ? DW_REPLAY_UNREADABLE
+           : state.foreign                           ? DW_REPLAY_IS_FOR_ANOTHER_LAUNCH
+                                                     : DW_REPLAY_READ;
+}
