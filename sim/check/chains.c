@@ -32,7 +32,8 @@ static dw_link prepend(dw_record_supply *supply, const dw_party *party, dw_link 
 /* Whether two deeds race with the same things, given the same ordering. */
 static bool alike(const dw_deed *a, const dw_deed *b)
 {
-    return a->reach == b->reach && a->bytes == b->bytes && a->commutes == b->commutes;
+    return a->kind == b->kind && a->observes == b->observes && a->reach == b->reach &&
+           a->bytes == b->bytes && a->commutes == b->commutes;
 }
 
 static const dw_legacy *fate_of(const dw_accessor *now, const dw_deed *deed)
@@ -168,7 +169,7 @@ void dw_chain_add(const dw_accessor *now, dw_open_page *open, dw_access_class wh
     if (same_actor && head->deed.time == deed->time) {
         return;
     }
-    if (which != DW_WEAK_WRITES && head->deed.where == deed->where &&
+    if (which != DW_WEAK_WRITES && !deed->observes && head->deed.where == deed->where &&
         is_unorderable(now, &head->deed, chain.thread)) {
         return;
     }
@@ -183,7 +184,7 @@ void dw_chain_add(const dw_accessor *now, dw_open_page *open, dw_access_class wh
 
 void dw_chain_restart(const dw_accessor *now, dw_open_page *open, uint32_t cell)
 {
-    for (dw_access_class which = DW_STRONG_WRITES; which < DW_ACCESS_CLASSES; which++) {
+    for (dw_access_class which = DW_WEAK_READS; which < DW_ACCESS_CLASSES; which++) {
         if (open->page->used[which] > 0) {
             dw_shadow_set(open, which, cell, (dw_link){0, 0});
         }

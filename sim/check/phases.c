@@ -223,14 +223,17 @@ static void check_phase_is_fixed(const dw_thread *thread, const phase_watch *bar
 }
 
 /* A release from a peer reaches a waiter only if both have cluster scope. Production code leaves
- * them at CTA scope, so that counts too, as an idiom. */
-static void publish(const dw_thread *thread, phase_watch *bar, dw_moment in_cta,
-                    dw_moment in_cluster)
+ * the arrival and the wait at CTA scope, so that counts too, as an idiom. */
+static void publish(const dw_thread *thread, phase_watch *bar, dw_moment released, dw_scope scope)
 {
     const bool local = thread->cta == bar->cta;
-    dw_gather_moment(&bar->released, thread, in_cta, local ? DW_FLOW_MEMORY : DW_FLOW_IDIOM);
+    const dw_moment fenced = dw_fenced_moment(thread, local ? DW_REACH_CTA : DW_REACH_CLUSTER);
+    dw_gather_moment(&bar->released, thread, released.time > 0 ? released : fenced,
+                     local ? DW_FLOW_MEMORY : DW_FLOW_IDIOM);
     if (!local) {
-        dw_gather_moment(&bar->from_peers, thread, in_cluster, DW_FLOW_MEMORY);
+        dw_gather_moment(&bar->from_peers, thread,
+                         released.time > 0 && scope == DW_SCOPE_CLUSTER ? released : fenced,
+                         DW_FLOW_MEMORY);
     }
 }
 
@@ -246,15 +249,12 @@ static void publish_signal(const dw_thread *thread, phase_watch *bar, const dw_s
 {
     const dw_moment now = dw_release_now(thread);
     if (signal->order == DW_RELEASE) {
-        publish(thread, bar, now,
-                signal->scope == DW_SCOPE_CLUSTER ? now
-                                                  : dw_fenced_moment(thread, DW_REACH_CLUSTER));
+        publish(thread, bar, now, signal->scope);
     } else {
         dw_gather_moment(&bar->released, thread, now, DW_FLOW_EXECUTION);
     }
     if (signal->order == DW_RELAXED && !signal->lands_later) {
-        publish(thread, bar, dw_fenced_moment(thread, DW_REACH_CTA),
-                dw_fenced_moment(thread, DW_REACH_CLUSTER));
+        publish(thread, bar, (dw_moment){0}, signal->scope);
     }
     if (signal->copies > 0) {
         dw_gather_time(thread->cluster, &bar->released, DW_COPY_ACTORS + dw_actor_id(thread),
@@ -283,7 +283,7 @@ void dw_check_signal(const dw_thread *thread, dw_seal *bar, const dw_signal *sig
 
 void dw_delivery_stamp(const dw_seal *bar, dw_deed *deed)
 {
-    deed->actor = watch_of(bar)->actor;
+    deed->actor = watch_of(bar)->actor % (1U << DW_ACTOR_BITS);
     deed->time = watch_of(bar)->phase + 1;
 }
 

@@ -55,38 +55,57 @@ static bool is_settled(const dw_accessor *now, const dw_record_body *head, uint1
             (dw_dependence_of(now->thread->cluster->run) & DW_DEPENDS_ON_MOVES) != 0);
 }
 
+/* Returns whether the view alone orders all that matters. */
+static bool scan_records(const inspection *seen, dw_link link)
+{
+    const dw_accessor *now = &seen->now;
+    const dw_record_pool *pool = now->space->supply.pool;
+    const bool reads = now->party.deed.kind == DW_READ;
+    bool all_in_view = true;
+    /* Whatever follows a strong read follows the writes that it observed, even if it is relaxed. */
+    bool observed = false;
+    /* A launch that has failed need not list every party. */
+    for (uint32_t races = 0; link.record != 0 && races < DW_MAX_CTA_THREADS && !(observed && reads);
+         link = dw_next_link(dw_record_at(pool, link))) {
+        const dw_deed *past = &dw_record_at(pool, link)->deed;
+        const bool conflicts = past->kind == DW_READ ? !reads : !observed;
+        if (!conflicts && observed) {
+            continue;
+        }
+        const dw_ordering ordering = dw_ordering_of(now, past, link.thread);
+        const bool observer = past->observes && ordering >= DW_ORDERED_BY_VIEW;
+        all_in_view &= ordering == DW_ORDERED_BY_VIEW || !(conflicts || observer);
+        observed |= observer;
+        if (conflicts && ordering <= DW_ORDERED_BY_IDIOM) {
+            judge(seen, ordering, past, link.thread);
+            races += ordering == DW_UNORDERED && !is_morally_strong(&now->party, past, link.thread);
+        }
+    }
+    return all_in_view;
+}
+
 static void scan(const inspection *seen, dw_link chain)
 {
     const dw_accessor *now = &seen->now;
     dw_record_supply *supply = &now->space->supply;
     const dw_record_body *head = dw_record_at(supply->pool, chain);
-    if (chain.record == 0 || is_settled(now, head, chain.thread)) {
+    const bool reads = now->party.deed.kind == DW_READ;
+    if (chain.record == 0 || (reads && head->chain.commutes == DW_ALL_READS) ||
+        is_settled(now, head, chain.thread)) {
         return;
     }
-    const bool is_long = head->chain.length >= LONG_CHAIN && now->own->view != NULL;
+    if (head->chain.length < LONG_CHAIN || now->own->view == NULL) {
+        (void)scan_records(seen, chain);
+        return;
+    }
+    const uint64_t key = now->own->view->serial * 2 + reads;
     dw_known_scan *known = &now->space->scans[chain.record % DW_KNOWN_SCANS];
-    if (is_long && known->chain.record == chain.record && known->chain.thread == chain.thread &&
-        known->view_serial == now->own->view->serial) {
-        return;
-    }
-    bool all_in_view = true;
-    uint32_t unordered = 0;
-    for (dw_link link = chain; link.record != 0 && unordered < DW_MAX_CTA_THREADS;
-         link = dw_next_link(dw_record_at(supply->pool, link))) {
-        const dw_deed *past = &dw_record_at(supply->pool, link)->deed;
-        const dw_ordering ordering = dw_ordering_of(now, past, link.thread);
-        all_in_view &= ordering == DW_ORDERED_BY_VIEW;
-        if (ordering <= DW_ORDERED_BY_IDIOM) {
-            judge(seen, ordering, past, link.thread);
-            /* A launch that has failed need not list every party. */
-            unordered +=
-                ordering == DW_UNORDERED && !is_morally_strong(&now->party, past, link.thread);
-        }
-    }
-    if (is_long && all_in_view) {
+    const bool is_known = known->chain.record == chain.record &&
+                          known->chain.thread == chain.thread && known->key == key;
+    if (!is_known && scan_records(seen, chain)) {
         dw_record_share(supply, chain.record, 1);
         dw_record_release(supply, known->chain.record);
-        *known = (dw_known_scan){chain, now->own->view->serial};
+        *known = (dw_known_scan){chain, key};
     }
 }
 
@@ -117,7 +136,7 @@ static void inspect_read(inspection *seen, dw_open_page *open, uint32_t cell)
     const dw_party *party = &seen->now.party;
     const dw_link weak = dw_shadow_get(open->page, DW_WEAK_WRITES, cell);
     const dw_record_body *write = dw_record_at(open->supply->pool, weak);
-    const dw_link strong = dw_shadow_get(open->page, DW_STRONG_WRITES, cell);
+    const dw_link strong = dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell);
     /* Whatever races with this read races with the thread's own store just before it. */
     if (weak.record != 0 && strong.record == 0 && party->deed.bytes == 0 &&
         weak.thread == party->thread && write->deed.time == party->deed.time &&
@@ -127,7 +146,8 @@ static void inspect_read(inspection *seen, dw_open_page *open, uint32_t cell)
     }
     scan_weak_writes(seen, weak);
     scan(seen, strong);
-    dw_chain_add(&seen->now, open, party->deed.bytes != 0 ? DW_STRONG_READS : DW_WEAK_READS, cell);
+    dw_chain_add(&seen->now, open, party->deed.bytes != 0 ? DW_STRONG_ACCESSES : DW_WEAK_READS,
+                 cell);
 }
 
 static void inspect_write(inspection *seen, dw_open_page *open, uint32_t cell)
@@ -144,10 +164,9 @@ static void inspect_write(inspection *seen, dw_open_page *open, uint32_t cell)
         scan(seen, weak);
         scan(seen, dw_shadow_get(open->page, DW_WEAK_READS, cell));
     }
-    scan(seen, dw_shadow_get(open->page, DW_STRONG_WRITES, cell));
-    scan(seen, dw_shadow_get(open->page, DW_STRONG_READS, cell));
+    scan(seen, dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell));
     if (now->party.deed.bytes != 0 || repeats) {
-        dw_chain_add(now, open, repeats ? DW_WEAK_WRITES : DW_STRONG_WRITES, cell);
+        dw_chain_add(now, open, repeats ? DW_WEAK_WRITES : DW_STRONG_ACCESSES, cell);
     } else {
         dw_chain_restart(now, open, cell);
     }
@@ -158,8 +177,11 @@ static void inspect_page(inspection *seen, dw_open_page *open, size_t offset, si
     const uint32_t shift = open->page->cell_shift;
     const uint32_t first = (uint32_t)(offset % DW_SHADOW_PAGE_BYTES) >> shift;
     for (uint32_t cell = first; cell < first + (bytes >> shift); cell++) {
-        const bool written = dw_shadow_get(open->page, DW_WEAK_WRITES, cell).record != 0 ||
-                             dw_shadow_get(open->page, DW_STRONG_WRITES, cell).record != 0;
+        const dw_link strong = dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell);
+        const bool written =
+            dw_shadow_get(open->page, DW_WEAK_WRITES, cell).record != 0 ||
+            (strong.record != 0 &&
+             dw_record_at(open->supply->pool, strong)->chain.commutes != DW_ALL_READS);
         seen->written_cells += written;
         seen->unwritten_cells += !written;
         if (seen->now.party.deed.kind == DW_READ) {
@@ -209,10 +231,12 @@ static inspection begin(const dw_thread *thread, const dw_place *place, const dw
                           (uint32_t)thread->cluster->index,
                           own->released_at + 1,
                           DW_THREAD_ACTORS,
+                          strong && access->kind != DW_WRITE && !access->is_reduction,
                           (uint8_t)access->kind,
                           strong ? (uint8_t)dw_reach_of(access->scope) : 0,
                           strong ? (uint8_t)place->bytes : 0,
-                          (uint8_t)access->commutes};
+                          strong && access->kind == DW_READ ? DW_ALL_READS
+                                                            : (uint8_t)access->commutes};
     return (inspection){.now = {thread,
                                 own,
                                 place,
@@ -247,7 +271,7 @@ void dw_check_access(const dw_thread *thread, const dw_place *place, const dw_ac
     /* Only now: what an access acquires does not stop it from coming earlier in another schedule.
      */
     const bool strong = access->order != DW_WEAK;
-    if (strong && access->kind != DW_WRITE && !access->is_reduction) {
+    if (seen.now.party.deed.observes) {
         dw_order_read(thread, place, access);
     }
     if (strong && access->kind != DW_READ) {

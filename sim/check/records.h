@@ -18,16 +18,19 @@ typedef struct dw_link {
 /* How far apart two threads are, and how far a scope reaches. */
 typedef enum dw_reach { DW_REACH_CTA, DW_REACH_CLUSTER, DW_REACH_GPU, DW_REACHES } dw_reach;
 
+enum { DW_ALL_READS = 1 };
+
 /* What an access was, but for its thread. There is no padding, so that memcmp compares two. */
 typedef struct dw_deed {
     dw_where where;
     uint32_t cluster;
     uint32_t time;
-    uint32_t actor;   /* a plane, to which the thread is added; or an mbarrier's own number */
-    uint8_t kind;     /* a dw_access_kind */
-    uint8_t reach;    /* of a strong access's scope */
-    uint8_t bytes;    /* of a strong access; 0 for a weak one */
-    uint8_t commutes; /* the dw_operation of a reduction whose order cannot matter, or 0 */
+    uint32_t actor : 31;   /* a plane, to which the thread is added; or an mbarrier's own number */
+    uint32_t observes : 1; /* a strong access whose thread learns the value */
+    uint8_t kind;          /* a dw_access_kind */
+    uint8_t reach;         /* of a strong access's scope */
+    uint8_t bytes;         /* of a strong access; 0 for a weak one */
+    uint8_t commutes;      /* as in dw_access; DW_ALL_READS for a strong load */
 } dw_deed;
 
 typedef struct dw_chain_facts {

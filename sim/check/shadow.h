@@ -12,9 +12,8 @@ enum { DW_SHADOW_PAGE_BYTES = 512 };
 
 typedef enum dw_access_class {
     DW_WEAK_WRITES,
-    DW_STRONG_WRITES,
     DW_WEAK_READS,
-    DW_STRONG_READS,
+    DW_STRONG_ACCESSES,
     DW_ACCESS_CLASSES
 } dw_access_class;
 

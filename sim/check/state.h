@@ -58,7 +58,7 @@ typedef struct dw_known_join {
 /* A long chain that a view is known to be after. It holds a share of the record. */
 typedef struct dw_known_scan {
     dw_link chain;
-    uint64_t view_serial;
+    uint64_t key; /* the view's serial, and whether only for reading */
 } dw_known_scan;
 
 /* One side of a race. */

@@ -40,7 +40,7 @@ typedef struct dw_phase_wait {
     bool passed;
     bool blocks;  /* until it passes; it is announced again each time it is woken */
     bool resumed; /* this is such a time */
-    bool insists; /* it blocks, or has been seen to be tried again */
+    bool insists; /* it blocks, or is retried again and again */
 } dw_phase_wait;
 
 typedef struct dw_listener {

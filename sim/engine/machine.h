@@ -112,8 +112,7 @@ struct dw_thread {
     dw_thread **parked_link;  /* what points to it, while it is parked */
     struct dw_isa_thread *isa;
     struct dw_last_move *last_move;
-    dw_where failed_test; /* where its latest test of an mbarrier failed, if it did */
-    uint32_t effects;     /* counts what it does besides moves and reads */
+    uint32_t effects; /* counts what it does besides moves and reads */
     uint16_t tid;
     uint8_t lane;
     uint8_t state; /* a dw_thread_state */
@@ -185,7 +184,10 @@ typedef struct dw_probe_state {
     uint32_t result;
     uint32_t idle_steps;
     bool asked_again;
-    dw_where not_simple[DW_KNOWN_TESTS];
+    struct dw_known_test {
+        dw_where where;
+        uint32_t result;
+    } not_simple[DW_KNOWN_TESTS];
 } dw_probe_state;
 
 /* A signal that stopped a thread. */

@@ -8,7 +8,8 @@ enum {
     MOST_STACK_BYTES = 32 * 1024,
     BELOW_CONTEXT = 256, /* what a switch may keep under its saved context */
     CLEARED_BYTES = 1024,
-    MOST_IDLE_STEPS = 64
+    MOST_IDLE_STEPS = 64,
+    PERSISTENT_RETRIES = 16
 };
 
 typedef struct saved_thread {
@@ -27,7 +28,7 @@ static void return_to_worker(dw_thread *self)
     dw_fiber_switch(&self->fiber, &self->cluster->worker, false);
 }
 
-static dw_where *known_slot(dw_probe_state *probe, dw_where where)
+static struct dw_known_test *known_slot(dw_probe_state *probe, dw_where where)
 {
     return &probe->not_simple[where / sizeof(dw_site) % DW_KNOWN_TESTS];
 }
@@ -35,8 +36,12 @@ static dw_where *known_slot(dw_probe_state *probe, dw_where where)
 dw_probe_result dw_probe_retry(dw_thread *self, void *frame, uint64_t question)
 {
     dw_probe_state *probe = &self->cluster->probe;
-    if (!self->cluster->run->kernel->has_hooks || *known_slot(probe, self->where) == self->where) {
-        return DW_NOT_RETRIED_SIMPLY;
+    const struct dw_known_test *known = known_slot(probe, self->where);
+    if (known->where == self->where) {
+        return (dw_probe_result)known->result;
+    }
+    if (!self->cluster->run->kernel->has_hooks) {
+        return DW_NOT_RETRIED;
     }
     probe->thread = self;
     probe->frame = frame;
@@ -98,27 +103,33 @@ static uint64_t state_after_passing(const saved_thread *saved, const uint8_t *ke
     return dw_hash_stack(saved->thread, saved->thread->fiber.context);
 }
 
-static bool is_retried_simply(const saved_thread *saved)
+static bool passes_alike(const saved_thread *saved, const uint8_t *first, const uint8_t *second)
 {
     const dw_cluster *cluster = saved->thread->cluster;
-    const uint8_t *live = cluster->probe.frame;
-    const uint8_t *first = saved->stack + saved->bytes - saved->kernel_bytes;
-    if (!run_ahead(saved, first, DW_PRETEND_FALSE)) {
-        return false;
-    }
-    if (memcmp(live, first, saved->kernel_bytes) == 0) {
-        return true;
-    }
-    /* A variable that holds the answer differs after one failure, and is overwritten by a pass. */
-    uint8_t second[MOST_STACK_BYTES];
-    memcpy(second, live, saved->kernel_bytes);
-    if (!run_ahead(saved, second, DW_PRETEND_FALSE) ||
-        memcmp(live, second, saved->kernel_bytes) != 0) {
-        return false;
-    }
     const uint64_t at_once = state_after_passing(saved, first);
     return at_once != 0 && !cluster->aborted && at_once == state_after_passing(saved, second) &&
            !cluster->aborted;
+}
+
+static dw_probe_result classify(const saved_thread *saved)
+{
+    const uint8_t *live = saved->thread->cluster->probe.frame;
+    const uint8_t *first = saved->stack + saved->bytes - saved->kernel_bytes;
+    uint8_t previous[MOST_STACK_BYTES];
+    memcpy(previous, first, saved->kernel_bytes);
+    for (uint32_t failures = 1; failures <= PERSISTENT_RETRIES; failures++) {
+        if (!run_ahead(saved, previous, DW_PRETEND_FALSE)) {
+            return DW_NOT_RETRIED;
+        }
+        if (memcmp(live, previous, saved->kernel_bytes) == 0) {
+            /* A variable that holds the answer differs after one failure, until a pass. */
+            const bool simple =
+                failures == 1 || (failures == 2 && passes_alike(saved, first, previous));
+            return simple ? DW_RETRIED_SIMPLY : DW_RETRIED_WITH_STATE;
+        }
+        memcpy(previous, live, saved->kernel_bytes);
+    }
+    return DW_RETRIED_WITH_STATE;
 }
 
 dw_thread *dw_conduct_probe(dw_cluster *cluster)
@@ -134,14 +145,14 @@ dw_thread *dw_conduct_probe(dw_cluster *cluster)
     saved.bytes = (size_t)(top - saved.low);
     saved.kernel_bytes = (size_t)(top - (const uint8_t *)probe->frame);
 
-    bool simple = false;
+    dw_probe_result result = DW_NOT_RETRIED;
     if (saved.bytes <= MOST_STACK_BYTES) {
         /* What goes wrong on a pretended answer has not happened. */
         const dw_diagnoses real = cluster->diagnoses;
         const uint32_t fuel = cluster->schedule.fuel;
         cluster->diagnoses = (dw_diagnoses){0};
         memcpy(saved.stack, saved.low, saved.bytes);
-        simple = is_retried_simply(&saved);
+        result = classify(&saved);
         restore(&saved);
         dw_diagnoses_release(&cluster->diagnoses);
         cluster->diagnoses = real;
@@ -149,10 +160,10 @@ dw_thread *dw_conduct_probe(dw_cluster *cluster)
         cluster->aborted = false;
         cluster->fault.thread = NULL;
     }
-    if (!simple) {
-        *known_slot(probe, saved.where) = saved.where;
+    if (result != DW_RETRIED_SIMPLY) {
+        *known_slot(probe, saved.where) = (struct dw_known_test){saved.where, result};
     }
-    probe->result = simple ? DW_RETRIED_SIMPLY : DW_NOT_RETRIED_SIMPLY;
+    probe->result = result;
     probe->thread = NULL;
     return thread;
 }

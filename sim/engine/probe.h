@@ -13,7 +13,8 @@ typedef enum dw_probe_result {
     DW_PRETEND_FALSE, /* the caller must return that to the kernel at once */
     DW_PRETEND_TRUE,
     DW_RETRIED_SIMPLY,
-    DW_NOT_RETRIED_SIMPLY
+    DW_RETRIED_WITH_STATE, /* again and again, but as with a counter or a back-off */
+    DW_NOT_RETRIED
 } dw_probe_result;
 
 /* May return several times. `frame` is the bottom of the kernel's frames, and `question` a hash

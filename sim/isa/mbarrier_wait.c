@@ -101,8 +101,7 @@ static bool test_once(dw_thread *self, phase_query *query, dw_phase_wait event, 
                                       &query->bar->phase, frame, wait_of(query)});
     event.passed = self->cluster->stepper != NULL ? passes(self, query)
                                                   : poll_phase(self, query, form, hint_ns);
-    event.insists = event.passed && self->failed_test == self->where;
-    self->failed_test = event.passed ? DW_NOWHERE : self->where;
+    event.insists &= event.passed;
     DW_ANNOUNCE(self->cluster, phase_wait, self, &query->bar->seal, &event);
     return event.passed;
 }
@@ -143,14 +142,15 @@ bool dw_op_mbarrier_wait(const dw_site *site, dw_wait_form form, dw_wait_operand
     dw_maybe_yield(self);
     phase_query query = {dw_mbarrier_locate(self, bar, false, "a wait"), by, operand, NULL};
     query.bar = dw_mbarrier_live_at(self, &query.place, "a wait");
-    const dw_phase_wait event = {.order = order, .scope = scope, .by_parity = by == DW_BY_PARITY};
+    dw_phase_wait event = {.order = order, .scope = scope, .by_parity = by == DW_BY_PARITY};
     dw_probe_result loop = DW_RETRIED_SIMPLY;
     if (form != DW_WAIT_BLOCK) {
         loop = is_worth_probing(self, &query)
                    ? dw_probe_retry(self, __builtin_dwarf_cfa(), question)
-                   : DW_NOT_RETRIED_SIMPLY;
+                   : DW_NOT_RETRIED;
     }
-    if (loop == DW_NOT_RETRIED_SIMPLY) {
+    if (loop >= DW_RETRIED_WITH_STATE) {
+        event.insists = loop == DW_RETRIED_WITH_STATE;
         return test_once(self, &query, event, form, hint_ns, DW_KERNEL_FRAMES(self));
     }
     if (loop == DW_RETRIED_SIMPLY) {

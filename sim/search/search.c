@@ -218,6 +218,16 @@ static bool prepare_snapshot(dw_run *run, bool sees_everything)
            (run->kernel->has_hooks || dw_snapshot_everything(run->snapshot));
 }
 
+/* A warning about ordering means that the ISA's promise is missing, which no schedule can show. */
+static bool doubts_ordering(const dw_diagnoses *diagnoses)
+{
+    const dw_diagnosis *each = diagnoses->first;
+    while (each != NULL && each->kind != DW_KIND_NARROW_SCOPE) {
+        each = each->next;
+    }
+    return each != NULL;
+}
+
 static void judge(search *state, const dw_script *replay, bool replays_another)
 {
     dw_run *run = state->bench.run;
@@ -241,7 +251,10 @@ static void judge(search *state, const dw_script *replay, bool replays_another)
                           : determined || conclusion->exhaustive ? DW_VERDICT_PROVED
                                                                  : DW_VERDICT_SAMPLED;
     conclusion->assumes_leader = (state->dependence & DW_DEPENDS_ON_LEADER) != 0;
-    if (replays_another && conclusion->verdict == DW_VERDICT_SAMPLED) {
+    if (sees_everything && doubts_ordering(state->diagnoses)) {
+        conclusion->verdict = DW_VERDICT_INCOMPLETE;
+        conclusion->unchecked = "accesses that only an mbarrier of too narrow a scope orders";
+    } else if (replays_another && conclusion->verdict == DW_VERDICT_SAMPLED) {
         conclusion->verdict = DW_VERDICT_INCOMPLETE;
         conclusion->unchecked =
             "other schedules (the replay file is for another kernel or launch shape)";
