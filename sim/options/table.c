@@ -30,7 +30,7 @@ const dw_option dw_options[] = {
      .kind = DW_OPTION_SWITCH,
      .help = "also report idioms that depart from the letter of the ISA"},
     {.flag = "poll-budget", .variable = "DRYWARP_POLL_BUDGET", .field = FIELD(poll_budget),
-     .preset = 8000000, .low = 1, .high = UINT64_MAX,
+     .preset = 4000000, .low = 1, .high = UINT64_MAX,
      .help = "steps of fruitless polling that make a deadlock"},
     {.flag = "max-steps", .variable = "DRYWARP_MAX_STEPS", .field = FIELD(max_steps),
      .preset = 1000000000, .low = 1, .high = UINT64_MAX,

@@ -47,7 +47,7 @@ static void zeros_become_the_defaults(void **state)
     const dw_launch_config config = resolved(dw_config(3, 64));
     assert_int_equal(config.seed, 1);
     assert_int_equal(config.arch, DW_SM_90A);
-    assert_int_equal(config.poll_budget, 8000000);
+    assert_int_equal(config.poll_budget, 4000000);
     assert_int_equal(config.max_steps, 1000000000);
     assert_int_equal(config.stack_kib, 128);
     assert_int_equal(config.spin_seconds, 10);
