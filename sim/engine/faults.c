@@ -16,7 +16,7 @@
 /* The timer counts the pthread's CPU time, so it stands still in a debugger. */
 enum { TICK_SIGNAL = SIGVTALRM, TICKS_PER_SECOND = 4, SIGNAL_STACK_BYTES = 128 * 1024 };
 
-static const int trapped[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, TICK_SIGNAL};
+static const int trapped[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, TICK_SIGNAL};
 enum { TRAPPED_COUNT = sizeof trapped / sizeof *trapped };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -66,12 +66,15 @@ static void pass_on(int signal, siginfo_t *info, void *context)
         index++;
     }
     const struct sigaction *previous = &previous_actions[index];
-    if ((previous->sa_flags & SA_SIGINFO) != 0) {
-        previous->sa_sigaction(signal, info, context);
-    } else if (previous->sa_handler == SIG_DFL) {
+    if (previous->sa_handler == SIG_IGN) {
+        return;
+    }
+    if (previous->sa_handler == SIG_DFL) {
         (void)sigaction(signal, previous, NULL);
         (void)raise(signal);
-    } else if (previous->sa_handler != SIG_IGN) {
+    } else if ((previous->sa_flags & SA_SIGINFO) != 0) {
+        previous->sa_sigaction(signal, info, context);
+    } else {
         previous->sa_handler(signal);
     }
 }
@@ -114,7 +117,11 @@ static void remove_handlers(void)
     pthread_mutex_lock(&lock);
     users--;
     for (size_t i = 0; users == 0 && i < TRAPPED_COUNT; i++) {
-        (void)sigaction(trapped[i], &previous_actions[i], NULL);
+        /* Another host thread may have set a handler meanwhile. */
+        struct sigaction current;
+        if (sigaction(trapped[i], NULL, &current) == 0 && current.sa_sigaction == handle) {
+            (void)sigaction(trapped[i], &previous_actions[i], NULL);
+        }
     }
     pthread_mutex_unlock(&lock);
 }
@@ -182,7 +189,8 @@ void dw_report_fault(dw_cluster *cluster)
     dw_thread *thread = fault.thread;
     cluster->fault.thread = NULL;
     const bool bad_address = fault.signal == SIGSEGV || fault.signal == SIGBUS;
-    const bool overflow = bad_address && dw_stack_guard_holds(thread->stack, fault.address);
+    const bool overflow =
+        bad_address && dw_stack_guard_holds(&cluster->storage.stacks, thread->stack, fault.address);
     /* Outside the kernel's module, its last step is the best place that is known. */
     if (dw_is_constant(cluster->run, fault.code, 1) && !overflow) {
         thread->where = dw_where_code(fault.code);
@@ -197,5 +205,5 @@ void dw_report_fault(dw_cluster *cluster)
     dw_fail(thread, DW_KIND_CRASH, "%s",
             fault.signal == SIGFPE    ? "an integer division by zero, or one that overflows"
             : fault.signal == SIGABRT ? "the kernel called abort, or a C assert failed"
-                                      : "the kernel ran an illegal instruction");
+                                      : "the kernel ran an illegal or trapping instruction");
 }

@@ -13,7 +13,7 @@
 enum {
     CANARY_WORDS = 64,
     /* Each protected guard takes two of a process's 65,530 mappings. */
-    MOST_PROTECTED_GUARDS = 20000,
+    MOST_PROTECTED_GUARDS = 16000,
     /* Tops a power of two apart would share cache sets, and triple the cost of a switch. */
     STAGGER_BYTES = 64,
     STAGGER_STEPS = 64,
@@ -51,7 +51,8 @@ static bool install_guard(dw_stacks *stacks, uint8_t *guard)
     if (madvise(guard, guard_bytes(), MADV_GUARD_INSTALL) == 0) {
         return true;
     }
-    if (atomic_load(&protected_guards) >= MOST_PROTECTED_GUARDS ||
+    /* The lowest always has one, so that no overflow leaves the cluster's own stacks. */
+    if ((guard != stacks->mapping && atomic_load(&protected_guards) >= MOST_PROTECTED_GUARDS) ||
         mprotect(guard, guard_bytes(), PROT_NONE) != 0) {
         return false;
     }
@@ -77,9 +78,10 @@ dw_stack *dw_stack_take(dw_stacks *stacks)
     return stack;
 }
 
-bool dw_stack_guard_holds(const dw_stack *stack, uintptr_t address)
+bool dw_stack_guard_holds(const dw_stacks *stacks, const dw_stack *stack, uintptr_t address)
 {
-    return (uintptr_t)stack->bottom - 1 - address < guard_bytes();
+    const size_t reach = stack->guarded ? guard_bytes() : (size_t)(stack->bottom - stacks->mapping);
+    return (uintptr_t)stack->bottom - 1 - address < reach;
 }
 
 bool dw_stack_canary_is_dead(const dw_stack *stack)

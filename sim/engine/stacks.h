@@ -41,7 +41,8 @@ static inline void dw_stack_give_back(dw_stacks *stacks, dw_stack *stack)
     stacks->free = stack;
 }
 
-bool dw_stack_guard_holds(const dw_stack *stack, uintptr_t address);
+/* Whether a fault there is an overflow. An unguarded stack runs on until it meets a lower guard. */
+bool dw_stack_guard_holds(const dw_stacks *stacks, const dw_stack *stack, uintptr_t address);
 
 /* For a stack that is not guarded. */
 bool dw_stack_canary_is_dead(const dw_stack *stack);
