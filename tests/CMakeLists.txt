@@ -22,4 +22,5 @@ endfunction()
 
 add_subdirectory(cli)
 add_subdirectory(package)
+add_subdirectory(sim)
 add_subdirectory(tensor)
