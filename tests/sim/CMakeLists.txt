@@ -39,7 +39,7 @@ drywarp_add_test(sim_cxx SOURCES engine/cxx.c KERNELS engine/cxx_kernel.cpp LIBR
 add_refusals(c c ${CMAKE_C_COMPILER} -std=c11 -fsyntax-only)
 add_refusals(cxx cpp ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only)
 if(DRYWARP_HW)
-  add_refusals(cuda cu ${CMAKE_CUDA_COMPILER} -std=c++17 -arch=sm_90a -ptx -o /dev/null
-               -I${PROJECT_SOURCE_DIR}/hw)
+  add_refusals(cuda cu ${CMAKE_CUDA_COMPILER} -std=c++17 -arch=sm_90a -ptx
+               -o ${CMAKE_CURRENT_BINARY_DIR}/refusal.ptx -I${PROJECT_SOURCE_DIR}/hw)
   set_tests_properties(sim_refusals.cuda PROPERTIES LABELS hw-compile)
 endif()

@@ -1,8 +1,5 @@
 #include "engine/cxx.h"
 
-namespace
-{
-
 template <class Value, uint32_t Count> struct exchange {
     dw_mbarrier full;
     Value parts[Count];
@@ -16,8 +13,6 @@ template <class Value> DW_DEVICE Value warp_sum(Value value)
     }
     return value;
 }
-
-} // namespace
 
 DW_KERNEL_WITH_SHARED(cxx_sum, sum_args, args, two_parts, s)
 {

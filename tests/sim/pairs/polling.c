@@ -34,7 +34,8 @@ DW_KERNEL_WITH_SHARED(polls_plainly, pair_args, args, scratch, s)
     raise_flag(args, s);
     dw_syncthreads();
     uint32_t *flag = flag_of(args, s);
-    while (!poll_once(args->variant, s, flag, NULL)) {
+    uint32_t *counter = counter_of(s);
+    while (!poll_once(args->variant, s, flag, counter)) {
     }
     tally(args, 1);
 }
