@@ -11,6 +11,7 @@
 
 /* Lulls without progress before the cluster counts as stuck. */
 enum { QUIET_LULLS = 4 };
+enum { NEAR_ATTEMPTS = 2 };
 
 static bool wake_pollers(dw_cluster *cluster)
 {
@@ -108,6 +109,33 @@ void dw_run_slice(dw_cluster *cluster)
     }
 }
 
+static void unpark(dw_thread *poller)
+{
+    *poller->parked_link = poller->next;
+    if (poller->next != NULL) {
+        poller->next->parked_link = poller->parked_link;
+    }
+    dw_wake(poller);
+}
+
+/* Wakes the pollers of a thread's warp, then of its CTA, and on later attempts all. */
+static void wake_pollers_near(const dw_thread *thread, uint32_t attempt)
+{
+    if (attempt >= NEAR_ATTEMPTS) {
+        (void)wake_pollers(thread->cluster);
+        return;
+    }
+    for (uint32_t warps = attempt == 0 ? 1U << thread->warp->index : thread->cta->live_warps;
+         warps != 0; warps &= warps - 1) {
+        const dw_warp *warp = &thread->cta->warps[dw_lowest_bit(warps)];
+        for (uint32_t lanes = warp->live; lanes != 0; lanes &= lanes - 1) {
+            if (warp->lanes[dw_lowest_bit(lanes)].state == DW_THREAD_PARKED) {
+                unpark(&warp->lanes[dw_lowest_bit(lanes)]);
+            }
+        }
+    }
+}
+
 /* Runs the favoured thread, and the other pollers whenever it blocks, as its loop may need them. */
 static void run_favoured(dw_cluster *cluster)
 {
@@ -124,10 +152,11 @@ static void run_favoured(dw_cluster *cluster)
             (void)run_fair_round(cluster);
         } else if (!dw_complete_loose_meetings(cluster)) {
             rounds_without_it = schedule->favoured_polls == polls ? rounds_without_it + 1 : 0;
-            if (schedule->favoured->state == DW_THREAD_PARKED || rounds_without_it == QUIET_LULLS) {
+            if (schedule->favoured->state == DW_THREAD_PARKED ||
+                rounds_without_it == NEAR_ATTEMPTS + QUIET_LULLS) {
                 return;
             }
-            (void)wake_pollers(cluster);
+            wake_pollers_near(schedule->favoured, rounds_without_it);
         }
     }
 }
@@ -136,11 +165,7 @@ bool dw_favour_poller(dw_thread *poller, uint64_t steps)
 {
     dw_cluster *cluster = poller->cluster;
     dw_schedule_state *schedule = &cluster->schedule;
-    *poller->parked_link = poller->next;
-    if (poller->next != NULL) {
-        poller->next->parked_link = poller->parked_link;
-    }
-    dw_wake(poller);
+    unpark(poller);
     schedule->favoured = poller;
     schedule->favoured_until = dw_steps_taken(cluster) + steps;
     drive(cluster, run_favoured);

@@ -129,6 +129,9 @@ static const pair pairs[] = {
     {TIMES_OUT(VOLATILE, 1000000, 1, 1)},
     {TIMES_OUT(TRY_WAIT | VOTES, 30000, 1, 32)},
     {TIMES_OUT(ACQUIRE | GLOBAL | VOTES, 1000, 3, 64)},
+    /* Enough for one warp's rounds, but not for all warps' at once. */
+    {TIMES_OUT(TEST_WAIT | VOTES, 1000, 1, 256), .options.poll_budget = 100000},
+    {TIMES_OUT(TEST_WAIT | SLEEPS | SYNCS, 100, 4, 64), .cluster = 4},
     {TIMES_OUT(TEST_WAIT | SLEEPS, 10000, 1, 128)},
     {TIMES_OUT(CAS | GLOBAL, 10000, 1, 128)},
     {TIMES_OUT(ACQUIRE | SYNCS, 5000, 1, 128)},

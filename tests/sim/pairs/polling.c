@@ -35,9 +35,11 @@ DW_KERNEL_WITH_SHARED(polls_plainly, pair_args, args, scratch, s)
     dw_syncthreads();
     uint32_t *flag = flag_of(args, s);
     uint32_t *counter = counter_of(s);
+    uint32_t naps = 0;
     while (!poll_once(args->variant, s, flag, counter)) {
+        naps += (args->variant & SLEEPS) != 0;
     }
-    tally(args, 1);
+    tally(args, 1 + naps);
 }
 
 DW_KERNEL(lock_never_released, pair_args, args)
