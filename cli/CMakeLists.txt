@@ -1,5 +1,33 @@
-add_executable(drywarp_cli child.c command.c main.c outcome.c run.c)
+# Embeds kinds/*.txt, which kinds.h describes.
+file(GLOB kind_files CONFIGURE_DEPENDS kinds/*.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kind_files})
+set(rows "")
+foreach(path IN LISTS kind_files)
+  cmake_path(GET path STEM kind)
+  file(READ ${path} text)
+  string(REGEX REPLACE "([\\\"?])" "\\\\\\1" text "${text}")
+  string(REPLACE "\n" "\\n" text "${text}")
+  string(APPEND rows "    {\"${kind}\", \"${text}\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT kind_files.c @ONLY CONTENT
+  "#include \"kinds.h\"\n\nconst kind_file kind_files[] = {\n@rows@    {0},\n};\n")
+
+add_executable(drywarp_cli
+  child.c command.c explain.c flags.c gather.c keep.c kinds.c main.c merge.c outcome.c outputs.c
+  report.c run.c sources.c ${CMAKE_CURRENT_BINARY_DIR}/kind_files.c)
 add_executable(drywarp::cli ALIAS drywarp_cli)
 set_target_properties(drywarp_cli PROPERTIES OUTPUT_NAME drywarp)
 target_compile_definitions(drywarp_cli PRIVATE DRYWARP_VERSION="${PROJECT_VERSION}")
+target_include_directories(drywarp_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(drywarp_cli PRIVATE drywarp_options)
+
+find_path(DRYWARP_JANSSON_INCLUDE_DIR jansson.h)
+find_library(DRYWARP_JANSSON jansson)
+if(DRYWARP_JANSSON AND DRYWARP_JANSSON_INCLUDE_DIR)
+  target_sources(drywarp_cli PRIVATE json/read.c json/sarif.c json/values.c json/write.c)
+  target_include_directories(drywarp_cli SYSTEM PRIVATE ${DRYWARP_JANSSON_INCLUDE_DIR})
+  target_link_libraries(drywarp_cli PRIVATE ${DRYWARP_JANSSON})
+else()
+  message(STATUS "Jansson not found: the command will lack --json, --sarif and merge")
+  target_sources(drywarp_cli PRIVATE json/absent.c)
+endif()

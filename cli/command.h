@@ -19,6 +19,8 @@ typedef struct command {
 } command;
 
 extern const command run_command;
+extern const command merge_command;
+extern const command explain_command;
 
 bool asks_for_help(const char *word);
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command, NULL};
+static const command *const commands[] = {&run_command, &merge_command, &explain_command, NULL};
 
 static int print_help(void)
 {
@@ -21,7 +21,8 @@ static int print_help(void)
     puts("\n"
          "Examples:\n"
          "  drywarp run ./gemm\n"
-         "  drywarp run --help");
+         "  drywarp run --help\n"
+         "  drywarp explain race");
     return EXIT_SUCCESS;
 }
 

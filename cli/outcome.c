@@ -7,95 +7,141 @@
 #include <string.h>
 #include <unistd.h>
 
-static int report_no_start(const char *program, int error)
+static const char *no_start_hint(const char *program, int error)
 {
-    fprintf(stderr, "drywarp: cannot run '%s': %s", program, strerror(error));
     const bool is_here = access(program, F_OK) == 0;
     if (error == ENOENT && is_here && !strchr(program, '/'))
-        fprintf(stderr, "; for the file in this directory, write ./%s", program);
-    else if (error == ENOENT && is_here)
-        fputs("; the file exists, but its interpreter does not", stderr);
-    else if (error == EACCES && is_here)
-        fputs("; it is not an executable file", stderr);
-    fputc('\n', stderr);
-    const bool lacks_resources =
-        error == ENOMEM || error == EAGAIN || error == EMFILE || error == ENFILE;
-    return lacks_resources ? EXIT_GAVE_UP : EXIT_USAGE;
+        return keep_format("; for the file in this directory, write ./%s", program);
+    if (error == ENOENT && is_here)
+        return "; the file exists, but its interpreter does not";
+    return error == EACCES && is_here ? "; it is not an executable file" : "";
 }
 
-static uint64_t launch_count(const dw_journal_tally *tally)
+void outcome_no_start(report *all, int error)
 {
-    uint64_t launches = 0;
-    for (dw_record verdict = DW_RECORD_FAILED; verdict <= DW_RECORD_PROVED; verdict++)
-        launches += tally->count[verdict];
-    return launches;
+    const char *program = all->command.words[0];
+    const bool lacks_resources =
+        error == ENOMEM || error == EAGAIN || error == EMFILE || error == ENFILE;
+    finding failure = {.effect = lacks_resources ? DW_RECORD_GAVE_UP : DW_RECORD_BAD_USAGE,
+                       .kind = lacks_resources ? "limit" : "invalid-argument",
+                       .occurrences = 1};
+    failure.message = keep_format("cannot run '%s': %s%s", program, strerror(error),
+                                  no_start_hint(program, error));
+    failure.text = keep_format("drywarp: %s\n", failure.message);
+    fputs(failure.text, stderr);
+    report_add(all, &failure);
+    all->launches.digest = NULL;
+}
+
+static bool was_misused(const report *all)
+{
+    return report_count(all, DW_RECORD_BAD_USAGE) > 0 || all->problems.count > 0;
+}
+
+static bool left_work_undone(const report *all)
+{
+    return report_count(all, DW_RECORD_GAVE_UP) > 0 || report_missing_shards(all);
 }
 
 /* The worst of the launches' verdicts. A run that was cut short is at best incomplete. */
-static dw_record overall_verdict(const child_end *end, const dw_journal_tally *tally)
+dw_record outcome_verdict(const report *all)
 {
-    if (tally->count[DW_RECORD_ERROR] > 0)
+    if (report_count(all, DW_RECORD_ERROR) > 0)
         return DW_RECORD_FAILED;
-    if (end->signal != 0 || tally->count[DW_RECORD_GAVE_UP] > 0 ||
-        tally->count[DW_RECORD_BAD_USAGE] > 0)
+    if (all->signal != 0 || left_work_undone(all) || was_misused(all))
         return DW_RECORD_INCOMPLETE;
-    for (dw_record verdict = DW_RECORD_FAILED; verdict <= DW_RECORD_PROVED; verdict++)
-        if (tally->count[verdict] > 0)
-            return verdict;
-    return DW_RECORD_INCOMPLETE;
+    return all->launches.worst;
 }
 
 /* A killed program may have been in its first launch, so that does not count as "no kernel". */
-static bool ran_no_kernel(const child_end *end, const dw_journal_tally *tally)
+static bool ran_no_kernel(const report *all)
 {
-    return launch_count(tally) == 0 && end->signal == 0;
+    return all->launches.count == 0 && all->signal == 0;
 }
 
-static int exit_status(const child_end *end, const dw_journal_tally *tally)
+int outcome_status(const report *all)
 {
-    if (tally->count[DW_RECORD_ERROR] > 0)
+    if (outcome_verdict(all) == DW_RECORD_FAILED)
         return EXIT_FINDING;
-    if (tally->count[DW_RECORD_BAD_USAGE] > 0)
+    if (was_misused(all))
         return EXIT_USAGE;
-    if (tally->count[DW_RECORD_GAVE_UP] > 0 || ran_no_kernel(end, tally))
+    if (left_work_undone(all) || ran_no_kernel(all))
         return EXIT_GAVE_UP;
-    return end->signal != 0 ? EXIT_SIGNAL_BASE + end->signal : end->exit_status;
+    return all->signal != 0 ? EXIT_SIGNAL_BASE + all->signal : all->exit_status;
 }
 
-static void print_count(const char *before, uint64_t count, const char *one, const char *many)
+static const char *counted(uint64_t count, const char *one, const char *many)
 {
-    fprintf(stderr, "%s%" PRIu64 " %s", before, count, count == 1 ? one : many);
+    return keep_format("%" PRIu64 " %s", count, count == 1 ? one : many);
 }
 
-static void print_summary(const child_end *end, const dw_journal_tally *tally)
+static const char *finding_counts(const report *all)
 {
-    const dw_record verdict = overall_verdict(end, tally);
-    fprintf(stderr, "drywarp: %s", dw_record_name(verdict));
-    print_count(": ", launch_count(tally), "launch", "launches");
-    print_count(", ", tally->count[DW_RECORD_ERROR], "error", "errors");
-    print_count(", ", tally->count[DW_RECORD_WARNING], "warning", "warnings");
-
-    if (tally->count[DW_RECORD_BAD_USAGE] > 0)
-        fputs("; an option was wrong", stderr);
-    else if (tally->count[DW_RECORD_GAVE_UP] > 0)
-        fputs("; the emulator gave up", stderr);
-    else if (ran_no_kernel(end, tally))
-        fputs("; no kernel ran on the emulator", stderr);
-    else if (verdict == DW_RECORD_INCOMPLETE && tally->unchecked[0] != '\0')
-        fprintf(stderr, "; unchecked: %s", tally->unchecked);
-
-    if (end->signal != 0)
-        fprintf(stderr, "; the program was killed by signal %d (%s)", end->signal,
-                strsignal(end->signal));
-    else if (end->exit_status != 0)
-        fprintf(stderr, "; the program exited with status %d", end->exit_status);
-    fputc('\n', stderr);
+    const size_t suppressed = report_count(all, DW_RECORD_SUPPRESSED);
+    return keep_format("%s, %s%s", counted(report_count(all, DW_RECORD_ERROR), "error", "errors"),
+                       counted(report_count(all, DW_RECORD_WARNING), "warning", "warnings"),
+                       suppressed > 0 ? keep_format(", %zu suppressed", suppressed) : "");
 }
 
-int outcome_report(const char *program, const child_end *end, const dw_journal_tally *tally)
+static const char *search_clause(const launches *all)
 {
-    if (end->start_error != 0)
-        return report_no_start(program, end->start_error);
-    print_summary(end, tally);
-    return exit_status(end, tally);
+    if (all->schedules == 0)
+        return "";
+    const char *extent = all->exhaustive == all->count ? ", exhaustive" : "";
+    if (all->exhaustive > 0 && all->exhaustive < all->count)
+        extent = keep_format(", exhaustive for %s", counted(all->exhaustive, "launch", "launches"));
+    return keep_format("; %s%s", counted(all->schedules, "schedule", "schedules"), extent);
+}
+
+static const char *shard_clause(const report *all)
+{
+    const char *missing = report_missing_shards(all);
+    if (missing)
+        return keep_format("; missing %s %s of %u", strpbrk(missing, ",-") ? "shards" : "shard",
+                           missing, all->shard_count);
+    if (all->shard_count <= 1)
+        return "";
+    if (all->merged)
+        return keep_format("; all %u shards", all->shard_count);
+    uint32_t shard = 1;
+    while (shard < all->shard_count && !all->has_shard[shard])
+        shard++;
+    return keep_format("; shard %u of %u", shard, all->shard_count);
+}
+
+static const char *caveat_clause(const report *all)
+{
+    const dw_record verdict = outcome_verdict(all);
+    if (all->problems.count > 0)
+        return keep_format("; %s could not be merged",
+                           counted(all->problems.count, "report", "reports"));
+    if (was_misused(all))
+        return "; an option was wrong";
+    if (report_count(all, DW_RECORD_GAVE_UP) > 0)
+        return "; the emulator gave up";
+    if (ran_no_kernel(all))
+        return "; no kernel ran on the emulator";
+    if (verdict == DW_RECORD_INCOMPLETE && all->launches.unchecked)
+        return keep_format("; unchecked: %s", all->launches.unchecked);
+    if (verdict >= DW_RECORD_SAMPLED && all->launches.assume_leader)
+        return "; assumes that the lowest lane is elected";
+    return "";
+}
+
+static const char *program_clause(const report *all)
+{
+    if (all->signal != 0)
+        return keep_format("; the program was killed by signal %d (%s)", all->signal,
+                           strsignal(all->signal));
+    if (all->exit_status != 0)
+        return keep_format("; the program exited with status %d", all->exit_status);
+    return "";
+}
+
+const char *outcome_summary(const report *all)
+{
+    return keep_format("%s: %s, %s%s%s%s%s", dw_record_name(outcome_verdict(all)),
+                       counted(all->launches.count, "launch", "launches"), finding_counts(all),
+                       search_clause(&all->launches), shard_clause(all), caveat_clause(all),
+                       program_clause(all));
 }

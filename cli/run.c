@@ -2,10 +2,10 @@
  * outcome comes back through a journal. */
 #include "child.h"
 #include "command.h"
-#include "options/journal.h"
+#include "flags.h"
 #include "options/options.h"
-#include "options/table.h"
 #include "outcome.h"
+#include "sources.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,23 +16,6 @@
 #include <unistd.h>
 
 #define INVOCATION "drywarp run"
-
-static void print_option(const dw_option *option)
-{
-    static const char *const operands[] = {
-        [DW_OPTION_NUMBER] = "N",  [DW_OPTION_SWITCH] = "",   [DW_OPTION_ARCH] = "sm_XX",
-        [DW_OPTION_SHARD] = "I/N", [DW_OPTION_FILE] = "FILE", [DW_OPTION_DIRECTORY] = "DIR",
-        [DW_OPTION_RULES] = "RULE"};
-    char usage[32];
-    snprintf(usage, sizeof usage, "--%s %s", option->flag, operands[option->kind]);
-    printf("  %-21s%s", usage, option->help);
-    if (option->preset != 0) {
-        char preset[DW_OPTION_TEXT_SIZE];
-        dw_option_format(option, option->preset, preset);
-        printf(" (default: %s)", preset);
-    }
-    putchar('\n');
-}
 
 static int print_help(void)
 {
@@ -48,6 +31,10 @@ static int print_help(void)
          "Each option is also a variable, for use under ctest and gdb: --poll-budget N is\n"
          "DRYWARP_POLL_BUDGET=N, and --strict is DRYWARP_STRICT=1.\n"
          "\n"
+         "Report files:");
+    print_output_flags();
+    print_flag("--source-root DIR", "what their paths are relative to (default: the repository)");
+    puts("\n"
          "Exit status:\n"
          "  66     there was an error finding, even if the program ignored it\n"
          "  2      wrong usage\n"
@@ -59,68 +46,44 @@ static int print_help(void)
          "  drywarp run ./gemm                        run, and check\n"
          "  drywarp run --seed 7 ./gemm 128 128 64    try another schedule\n"
          "  drywarp run --arch sm_80 --strict ./gemm  hold it to the letter of Ampere's ISA\n"
-         "  drywarp run ctest --test-dir build        fail if any test has a finding");
+         "  drywarp run ctest --test-dir build        fail if any test has a finding\n"
+         "  drywarp run --sarif gemm.sarif ./gemm     report to code scanning");
     return EXIT_SUCCESS;
 }
 
-/* `word` is --FLAG or --FLAG=VALUE. */
-static const dw_option *find_option(const char *word)
+static bool is_path(const dw_option *option)
 {
-    if (strncmp(word, "--", 2) != 0)
-        return NULL;
-    const char *flag = word + 2;
-    const size_t length = strcspn(flag, "=");
-    for (size_t i = 0; i < dw_option_count; i++)
-        if (strlen(dw_options[i].flag) == length && strncmp(dw_options[i].flag, flag, length) == 0)
-            return &dw_options[i];
-    return NULL;
-}
-
-/* Moves the option at `*words` into the environment and steps past it. Returns an exit status. */
-static int export_option(char ***words)
-{
-    const char *word = *(*words)++;
-    const dw_option *option = find_option(word);
-    if (!option)
-        return usage_error(INVOCATION, "there is no option '%s'", word);
-
-    const char *equals = strchr(word, '=');
-    const char *text = equals ? equals + 1 : "1";
-    if (!equals && option->kind != DW_OPTION_SWITCH)
-        text = *(*words)++;
-    if (!text)
-        return usage_error(INVOCATION, "%s needs a value", word);
-
-    uint64_t value = 0;
-    if (!dw_option_is_text(option) && !dw_option_parse(option, text, &value)) {
-        char message[DW_OPTIONS_ERROR_SIZE];
-        dw_option_explain(option, "--", option->flag, text, message, sizeof message);
-        return usage_error(INVOCATION, "%s", message);
-    }
-    if (setenv(option->variable, text, 1) != 0) {
-        perror("drywarp: cannot set the environment");
-        return EXIT_GAVE_UP;
-    }
-    return EXIT_SUCCESS;
+    return option->kind == DW_OPTION_FILE || option->kind == DW_OPTION_DIRECTORY;
 }
 
 /* Programs change directory. */
 static bool make_paths_absolute(void)
 {
+    char here[PATH_MAX];
     for (const dw_option *option = dw_options; option < dw_options + dw_option_count; option++) {
         const char *path = dw_option_from_environment(option);
-        if ((option->kind != DW_OPTION_FILE && option->kind != DW_OPTION_DIRECTORY) || !path ||
-            *path == '/')
-            continue;
-        char here[PATH_MAX];
-        char absolute[2 * PATH_MAX];
-        if (!getcwd(here, sizeof here))
-            return false;
-        snprintf(absolute, sizeof absolute, "%s/%s", here, path);
-        if (setenv(option->variable, absolute, 1) != 0)
+        if (is_path(option) && path && *path != '/' &&
+            (!getcwd(here, sizeof here) ||
+             setenv(option->variable, keep_format("%s/%s", here, path), 1) != 0))
             return false;
     }
     return true;
+}
+
+/* Paths are as they were given, so that shards may run in different directories. */
+static report describe_run(char **words, const dw_launch_config *config)
+{
+    report all = report_create(config->shards);
+    all.has_shard[config->shard] = true;
+    for (; *words; words++)
+        word_list_add(&all.command, *words);
+    for (const dw_option *option = dw_options; option < dw_options + dw_option_count; option++) {
+        char room[DW_OPTION_TEXT_SIZE];
+        const char *value = dw_option_spell(option, config, room);
+        if (value && option->replay != DW_REPLAY_NEVER && option->kind != DW_OPTION_SHARD)
+            word_list_add(&all.options, keep_format("--%s=%s", option->flag, value));
+    }
+    return all;
 }
 
 /* The path is absolute, since the program may change directory. */
@@ -142,7 +105,7 @@ static FILE *create_journal(char path[PATH_MAX])
     return journal;
 }
 
-static int run_program(char **words)
+static int run_program(char **words, report *all, const outputs *wanted)
 {
     char path[PATH_MAX];
     FILE *journal = create_journal(path);
@@ -150,22 +113,59 @@ static int run_program(char **words)
         return EXIT_GAVE_UP;
     const child_end end = child_run(words, DW_JOURNAL_VARIABLE, path);
     unlink(path);
-    const dw_journal_tally tally = dw_journal_read(journal);
+    signal(SIGPIPE, SIG_IGN); /* the status must get out even if nobody reads stderr any more */
+    all->exit_status = end.exit_status;
+    all->signal = end.signal;
+    report_gather(all, journal);
     fclose(journal);
 
-    signal(SIGPIPE, SIG_IGN); /* the status must get out even if nobody reads stderr any more */
-    const int status = outcome_report(words[0], &end, &tally);
+    if (end.start_error != 0)
+        outcome_no_start(all, end.start_error);
+    else
+        fprintf(stderr, "drywarp: %s\n", outcome_summary(all));
+    const int status = outputs_write(wanted, all);
     if (end.interrupted)
         child_repeat_interrupt();
     return status;
 }
 
+/* Refuses a bad option now, not when the program reaches its first launch. */
+static int check_and_run(char **words, const outputs *wanted)
+{
+    dw_launch_config config = {0};
+    char message[DW_OPTIONS_ERROR_SIZE];
+    if (!dw_options_resolve(&config, message, sizeof message))
+        return usage_error(INVOCATION, "%s", message);
+    if (config.replay && access(config.replay, R_OK) != 0)
+        return usage_error(INVOCATION, "cannot read the replay file '%s': %s", config.replay,
+                           strerror(errno));
+    const int status = outputs_check(wanted, INVOCATION);
+    if (status != EXIT_SUCCESS)
+        return status;
+    report all = describe_run(words, &config);
+    if (!make_paths_absolute()) {
+        perror("drywarp: cannot make a path absolute");
+        return EXIT_GAVE_UP;
+    }
+    return run_program(words, &all, wanted);
+}
+
+static int take_source_root(char ***words)
+{
+    const char *directory = take_value(words, INVOCATION);
+    if (directory && !source_root_set(directory))
+        return usage_error(INVOCATION, "--source-root is '%s': %s", directory, strerror(errno));
+    return directory ? EXIT_SUCCESS : EXIT_USAGE;
+}
+
 static int run_main(char **words)
 {
+    outputs wanted = {NULL, NULL};
     while (*words && **words == '-' && strcmp(*words, "--") != 0) {
         if (asks_for_help(*words))
             return print_help();
-        const int status = export_option(&words);
+        const int status = is_flag(*words, "source-root") ? take_source_root(&words)
+                                                          : take_flag(&words, &wanted, INVOCATION);
         if (status != EXIT_SUCCESS)
             return status;
     }
@@ -173,17 +173,7 @@ static int run_main(char **words)
         words++;
     if (!*words)
         return usage_error(INVOCATION, "give a program to run");
-
-    /* Refuse a bad variable now, not when the program reaches its first launch. */
-    dw_launch_config config = {0};
-    char message[DW_OPTIONS_ERROR_SIZE];
-    if (!dw_options_resolve(&config, message, sizeof message))
-        return usage_error(INVOCATION, "%s", message);
-    if (!make_paths_absolute()) {
-        perror("drywarp: cannot make a path absolute");
-        return EXIT_GAVE_UP;
-    }
-    return run_program(words);
+    return check_and_run(words, &wanted);
 }
 
 const command run_command = {

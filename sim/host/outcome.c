@@ -1,13 +1,12 @@
 #include "host/outcome.h"
 
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-#include "options/journal.h"
 #include "options/options.h"
-#include "options/rules.h"
-#include "report/render.h"
+#include "report/announce.h"
+#include "report/sift.h"
+#include "report/source.h"
 
 typedef struct stored_finding {
     dw_finding finding;
@@ -21,6 +20,8 @@ typedef struct outcome {
     dw_verdict verdict;
     const char *unchecked;
     uint64_t schedules;
+    dw_rules rules; /* of the launch under way, once a finding has needed them */
+    bool has_rules;
 } outcome;
 
 static _Thread_local outcome last = {.unchecked = "no kernel has run"};
@@ -76,43 +77,75 @@ static bool means_giving_up(dw_status status)
     return status == DW_ERROR_LIMIT || status == DW_ERROR_OUT_OF_MEMORY;
 }
 
-static void report(const dw_diagnoses *diagnoses, const dw_kernel *kernel,
-                   const dw_launch_config *config)
+static dw_record record_of(const dw_diagnosis *diagnosis, const dw_launch_config *config)
+{
+    if (diagnosis->suppressed) {
+        return DW_RECORD_SUPPRESSED;
+    }
+    if (means_giving_up(dw_kinds[diagnosis->kind].status)) {
+        return DW_RECORD_GAVE_UP;
+    }
+    if (config == NULL) {
+        return DW_RECORD_BAD_USAGE;
+    }
+    return diagnosis->severity == DW_SEVERITY_ERROR ? DW_RECORD_ERROR : DW_RECORD_WARNING;
+}
+
+/* The rules were sound when the launch began. If they are not now, nothing is suppressed. */
+static const dw_rules *rules_of(const dw_launch_config *config)
+{
+    char error[1];
+    if (!last.has_rules && config != NULL) {
+        last.has_rules = dw_rules_load(&last.rules, config, error, sizeof error);
+    }
+    return &last.rules;
+}
+
+static void forget_rules(void)
+{
+    dw_rules_release(&last.rules);
+    last.has_rules = false;
+}
+
+void dw_outcome_suppress(dw_diagnoses *diagnoses, const dw_kernel *kernel,
+                         const dw_launch_config *config)
+{
+    if (rules_of(config)->first != NULL) {
+        dw_report_begin();
+        dw_sift_suppress(diagnoses, kernel, rules_of(config));
+        dw_report_end();
+    }
+}
+
+static void report(dw_diagnoses *diagnoses, const dw_kernel *kernel, const dw_launch_config *config)
 {
     char *replay = config != NULL ? dw_replay_command(config) : NULL;
-    const dw_report_context context = {kernel != NULL ? dw_symbols_open() : NULL, kernel, replay};
+    const dw_report_context context = {kernel, replay};
+    dw_report_begin();
+    dw_sift_fold(diagnoses, kernel);
+    dw_sift_suppress(diagnoses, kernel, rules_of(config));
+    dw_sift_explain_kept(diagnoses, kernel, rules_of(config));
     for (const dw_diagnosis *each = diagnoses->first; each != NULL; each = each->next) {
-        if (each->suppressed) {
-            continue;
+        const dw_rendering strings = dw_announce_finding(&context, each, record_of(each, config));
+        if (!each->suppressed) {
+            store(each, strings);
         }
-        const dw_rendering strings = dw_render(&context, each);
-        (void)fputs(dw_text_string(&strings.text), stderr);
-        if (means_giving_up(dw_kinds[each->kind].status)) {
-            dw_journal_gave_up();
-        } else if (config == NULL) {
-            dw_journal_bad_usage();
-        } else {
-            dw_journal_finding(each->severity);
-        }
-        store(each, strings);
     }
-    dw_symbols_close(context.symbols);
+    dw_report_end();
     free(replay);
 }
 
 static dw_status publish(dw_diagnoses *diagnoses, const dw_kernel *kernel,
                          const dw_launch_config *config)
 {
-    const dw_status status = dw_diagnoses_status(diagnoses);
     if (diagnoses->first != NULL) {
         report(diagnoses, kernel, config);
     }
     if (diagnoses->incomplete) {
-        (void)fputs("drywarp: out of memory; a finding was lost\n", stderr);
-        dw_journal_gave_up();
+        dw_announce_lost_finding();
     }
-    dw_diagnoses_release(diagnoses);
-    return status;
+    forget_rules();
+    return dw_diagnoses_status(diagnoses);
 }
 
 dw_status dw_publish_host_findings(dw_diagnoses *list)
@@ -122,28 +155,9 @@ dw_status dw_publish_host_findings(dw_diagnoses *list)
     if (!dw_options_resolve(&config, error, sizeof error)) {
         config.seed = 1;
     }
-    return publish(list, NULL, &config);
-}
-
-void dw_outcome_suppress(dw_diagnoses *diagnoses, const dw_kernel *kernel,
-                         const dw_launch_config *config)
-{
-    dw_rules rules;
-    char error[1];
-    if ((config->suppress == NULL && config->suppressions == NULL) ||
-        !dw_rules_load(&rules, config, error, sizeof error)) {
-        return;
-    }
-    const dw_report_context context = {dw_symbols_open(), kernel, NULL};
-    for (dw_diagnosis *each = diagnoses->first; each != NULL; each = each->next) {
-        const dw_site one = dw_resolve(&context, each->where);
-        const dw_site other = each->other != DW_NOWHERE ? dw_resolve(&context, each->other) : one;
-        each->suppressed =
-            each->suppressible && (dw_rules_match(&rules, each->kind, one.file, one.line) ||
-                                   dw_rules_match(&rules, each->kind, other.file, other.line));
-    }
-    dw_symbols_close(context.symbols);
-    dw_rules_release(&rules);
+    const dw_status status = publish(list, NULL, &config);
+    dw_diagnoses_release(list);
+    return status;
 }
 
 static bool hides_an_error(const dw_diagnoses *diagnoses)
@@ -155,38 +169,38 @@ static bool hides_an_error(const dw_diagnoses *diagnoses)
     return each != NULL;
 }
 
-static void judge(const dw_diagnoses *diagnoses, const dw_conclusion *conclusion)
+/* The search's conclusion holds only if no error says otherwise. */
+static dw_conclusion judge(const dw_diagnoses *diagnoses, const dw_conclusion *searched)
 {
     const dw_status status = dw_diagnoses_status(diagnoses);
-    last.schedules = conclusion != NULL ? conclusion->schedules : 0;
-    last.verdict = DW_VERDICT_INCOMPLETE;
+    dw_conclusion overruled = {.verdict = DW_VERDICT_INCOMPLETE,
+                               .schedules = searched != NULL ? searched->schedules : 0};
     if (status != DW_OK && !means_giving_up(status)) {
-        last.verdict = DW_VERDICT_FAILED;
-        last.unchecked = "";
-    } else if (status != DW_OK || conclusion == NULL) {
-        last.unchecked = "the rest of a launch that could not be finished";
+        overruled.verdict = DW_VERDICT_FAILED;
+    } else if (status != DW_OK || searched == NULL) {
+        overruled.unchecked = "the rest of a launch that could not be finished";
     } else if (hides_an_error(diagnoses)) {
-        last.unchecked = "what a suppressed error leads to";
+        overruled.unchecked = "what a suppressed error may lead to";
     } else {
-        last.verdict = conclusion->verdict;
-        last.unchecked = conclusion->unchecked != NULL ? conclusion->unchecked : "";
+        return *searched;
     }
+    return overruled;
 }
 
 dw_status dw_outcome_publish(dw_diagnoses *diagnoses, const dw_kernel *kernel,
                              const dw_launch_config *config, const dw_conclusion *conclusion)
 {
-    dw_launch_config replayed;
-    if (config != NULL) {
-        dw_outcome_suppress(diagnoses, kernel, config);
-        replayed = *config;
-        if (conclusion != NULL && conclusion->replay_file.length > 0) {
-            replayed.replay = dw_text_string(&conclusion->replay_file);
-        }
+    dw_launch_config replayed = config != NULL ? *config : (dw_launch_config){0};
+    if (conclusion != NULL && conclusion->replay_file.length > 0) {
+        replayed.replay = dw_text_string(&conclusion->replay_file);
     }
-    judge(diagnoses, conclusion);
     const dw_status status = publish(diagnoses, kernel, config != NULL ? &replayed : NULL);
-    dw_journal_launch(last.verdict, last.unchecked);
+    const dw_conclusion judged = judge(diagnoses, conclusion);
+    dw_diagnoses_release(diagnoses);
+    last.verdict = judged.verdict;
+    last.unchecked = judged.unchecked != NULL ? judged.unchecked : "";
+    last.schedules = judged.schedules;
+    dw_announce_launch(kernel, config, &judged);
     return status;
 }
 

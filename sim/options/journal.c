@@ -1,22 +1,33 @@
 #include "options/journal.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char *const record_names[DW_RECORD_KINDS] = {
-    [DW_RECORD_FAILED] = "failed",   [DW_RECORD_INCOMPLETE] = "incomplete",
-    [DW_RECORD_SAMPLED] = "sampled", [DW_RECORD_PROVED] = "proved",
-    [DW_RECORD_ERROR] = "error",     [DW_RECORD_WARNING] = "warning",
-    [DW_RECORD_GAVE_UP] = "gave-up", [DW_RECORD_BAD_USAGE] = "bad-usage",
+static const char *const record_names[DW_RECORD_UNKNOWN] = {
+    [DW_RECORD_FAILED] = "failed",         [DW_RECORD_INCOMPLETE] = "incomplete",
+    [DW_RECORD_SAMPLED] = "sampled",       [DW_RECORD_PROVED] = "proved",
+    [DW_RECORD_ERROR] = "error",           [DW_RECORD_WARNING] = "warning",
+    [DW_RECORD_SUPPRESSED] = "suppressed", [DW_RECORD_GAVE_UP] = "gave-up",
+    [DW_RECORD_BAD_USAGE] = "bad-usage",
 };
 
 const char *dw_record_name(dw_record record)
 {
     return record_names[record];
+}
+
+dw_record dw_record_named(const char *name)
+{
+    dw_record record = 0;
+    while (record < DW_RECORD_UNKNOWN && strcmp(name, record_names[record]) != 0)
+        record++;
+    return record;
 }
 
 static void warn_once(const char *path)
@@ -29,12 +40,18 @@ static void warn_once(const char *path)
                 path, strerror(errno));
 }
 
+static const char *journal_path(void)
+{
+    const char *path = getenv(DW_JOURNAL_VARIABLE);
+    return path && *path != '\0' ? path : NULL;
+}
+
 /* The file is opened anew each time, since a program may close descriptors that are not its own.
  * It is never created: once the command has removed it, nobody is listening. */
 static void append_line(const char *line)
 {
-    const char *path = getenv(DW_JOURNAL_VARIABLE);
-    if (!path || *path == '\0')
+    const char *path = journal_path();
+    if (!path)
         return;
     const int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     const size_t length = strlen(line);
@@ -44,63 +61,87 @@ static void append_line(const char *line)
         close(file);
 }
 
-static void append(dw_record record, const char *text)
+void dw_entry_begin(dw_entry *entry, dw_record record)
 {
-    enum { TEXT_LIMIT = DW_JOURNAL_LINE_SIZE - 32 };
-    const size_t first_line = strcspn(text, "\n");
-    char line[DW_JOURNAL_LINE_SIZE];
-    snprintf(line, sizeof line, "%s %.*s\n", record_names[record],
-             first_line < TEXT_LIMIT ? (int)first_line : TEXT_LIMIT, text);
-    append_line(line);
+    *entry = (dw_entry){.record = record};
+    if (journal_path())
+        entry->stream = open_memstream(&entry->line, &entry->length);
+    if (entry->stream)
+        fputs(record_names[record], entry->stream);
 }
 
-void dw_journal_launch(dw_verdict verdict, const char *unchecked)
+static void write_escaped(FILE *stream, const char *text)
 {
-    static const dw_record records[] = {
-        [DW_VERDICT_INCOMPLETE] = DW_RECORD_INCOMPLETE,
-        [DW_VERDICT_FAILED] = DW_RECORD_FAILED,
-        [DW_VERDICT_SAMPLED] = DW_RECORD_SAMPLED,
-        [DW_VERDICT_PROVED] = DW_RECORD_PROVED,
-    };
-    append(records[verdict], unchecked ? unchecked : "");
-}
-
-void dw_journal_finding(dw_severity severity)
-{
-    append(severity == DW_SEVERITY_ERROR ? DW_RECORD_ERROR : DW_RECORD_WARNING, "");
-}
-
-void dw_journal_gave_up(void)
-{
-    append(DW_RECORD_GAVE_UP, "");
-}
-
-void dw_journal_bad_usage(void)
-{
-    append(DW_RECORD_BAD_USAGE, "");
-}
-
-static void count_line(dw_journal_tally *tally, char *line)
-{
-    char *rest = line;
-    const char *name = strsep(&rest, " \n");
-    const char *text = rest ? strsep(&rest, "\n") : "";
-    for (size_t record = 0; record < DW_RECORD_KINDS; record++) {
-        if (strcmp(name, record_names[record]) != 0)
-            continue;
-        tally->count[record]++;
-        if (record == DW_RECORD_INCOMPLETE && tally->unchecked[0] == '\0')
-            snprintf(tally->unchecked, sizeof tally->unchecked, "%s", text);
+    for (; *text != '\0'; text++) {
+        if (strchr("\t\n%", *text))
+            fprintf(stream, "%%%02X", (unsigned)*text);
+        else
+            fputc(*text, stream);
     }
 }
 
-dw_journal_tally dw_journal_read(FILE *journal)
+void dw_entry_text(dw_entry *entry, const char *name, const char *text)
 {
-    dw_journal_tally tally = {0};
-    char line[DW_JOURNAL_LINE_SIZE];
-    while (fgets(line, sizeof line, journal)) {
-        append_line(line);
-        count_line(&tally, line);
+    if (entry->stream && text) {
+        fprintf(entry->stream, "\t%s=", name);
+        write_escaped(entry->stream, text);
     }
-    return tally;
+}
+
+void dw_entry_number(dw_entry *entry, const char *name, uint64_t number)
+{
+    if (entry->stream)
+        fprintf(entry->stream, "\t%s=%" PRIu64, name, number);
+}
+
+void dw_entry_place(dw_entry *entry, const char *name, const char *file, uint32_t line)
+{
+    if (entry->stream && file) {
+        fprintf(entry->stream, "\t%s=%" PRIu32 ":", name, line);
+        write_escaped(entry->stream, file);
+    }
+}
+
+void dw_entry_end(dw_entry *entry)
+{
+    bool whole = entry->stream && fputc('\n', entry->stream) != EOF && !ferror(entry->stream);
+    if (entry->stream && fclose(entry->stream) != 0)
+        whole = false;
+    char bare[32];
+    snprintf(bare, sizeof bare, "%s\n", record_names[entry->record]);
+    append_line(whole && entry->line ? entry->line : bare);
+    free(entry->line);
+}
+
+dw_record dw_journal_take_record(char **line)
+{
+    append_line(*line);
+    (*line)[strcspn(*line, "\n")] = '\0';
+    return dw_record_named(strsep(line, "\t"));
+}
+
+static void unescape(char *text)
+{
+    const char *from = text;
+    for (; *from != '\0'; text++, from++) {
+        *text = *from;
+        if (*from == '%' && isxdigit((unsigned char)from[1]) && isxdigit((unsigned char)from[2])) {
+            *text = (char)strtoul((const char[]){from[1], from[2], '\0'}, NULL, 16);
+            from += 2;
+        }
+    }
+    *text = '\0';
+}
+
+bool dw_journal_take_field(char **line, const char **name, char **value)
+{
+    while (*line) {
+        *value = strsep(line, "\t");
+        *name = strsep(value, "=");
+        if (*value) {
+            unescape(*value);
+            return true;
+        }
+    }
+    return false;
 }

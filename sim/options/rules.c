@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define BLANKS " \t\r\n\f\v"
 #define ANY_KIND DW_KIND_COUNT
@@ -124,8 +125,19 @@ static bool parse_line(dw_rules *rules, char *line, size_t length, complaint *pr
     return good;
 }
 
+/* Each launch reads the file anew, and a pipe would be empty the second time. */
+static bool is_pipe(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
 static bool load_file(dw_rules *rules, const char *path, char *error, size_t error_size)
 {
+    if (is_pipe(path)) {
+        snprintf(error, error_size, "the suppressions in '%s' must be a file, not a pipe", path);
+        return false;
+    }
     FILE *file = fopen(path, "re");
     bool good = file != NULL;
     char *line = NULL;
@@ -175,7 +187,7 @@ bool dw_path_ends_with(const char *path, const char *tail)
            (length == tail_length || path[length - tail_length - 1] == '/');
 }
 
-static const char *without_leading_dots(const char *path)
+const char *dw_path_without_dots(const char *path)
 {
     while (strncmp(path, "./", 2) == 0 || strncmp(path, "../", 3) == 0)
         path = strchr(path, '/') + 1;
@@ -185,8 +197,8 @@ static const char *without_leading_dots(const char *path)
 /* Either may be the shorter: the build decides how much of a path a finding has. */
 static bool is_same_file(const char *one, const char *other)
 {
-    one = without_leading_dots(one);
-    other = without_leading_dots(other);
+    one = dw_path_without_dots(one);
+    other = dw_path_without_dots(other);
     return dw_path_ends_with(one, other) || dw_path_ends_with(other, one);
 }
 

@@ -22,4 +22,7 @@ bool dw_rules_match(const dw_rules *rules, dw_kind kind, const char *file, uint3
 /* Whether `tail` is `path`, or its last components. */
 bool dw_path_ends_with(const char *path, const char *tail);
 
+/* Skips any leading ./ and ../ */
+const char *dw_path_without_dots(const char *path);
+
 #endif

@@ -1,6 +1,7 @@
 #include "options/table.h"
 
 #include "options/arch.h"
+#include "options/color.h"
 #include "options/options.h"
 #include "options/words.h"
 
@@ -63,6 +64,9 @@ const dw_option dw_options[] = {
     {.flag = "suppressions", .variable = "DRYWARP_SUPPRESSIONS", .field = FIELD(suppressions),
      .kind = DW_OPTION_FILE,
      .help = "read such rules from a file, one on each line"},
+    {.flag = "color", .variable = DW_COLOR_VARIABLE,
+     .kind = DW_OPTION_COLOR, .replay = DW_REPLAY_NEVER,
+     .help = "auto, always or never (default: auto, which is on a terminal)"},
 };
 /* clang-format on */
 
@@ -90,7 +94,7 @@ uint64_t dw_option_get(const dw_option *option, const dw_launch_config *config)
     const void *field = (const char *)config + option->field.offset;
     if (option->field.size == sizeof(uint64_t))
         return *(const uint64_t *)field;
-    return *(const uint32_t *)field;
+    return option->field.size != 0 ? *(const uint32_t *)field : 0;
 }
 
 void dw_option_set(const dw_option *option, dw_launch_config *config, uint64_t value)
@@ -98,7 +102,7 @@ void dw_option_set(const dw_option *option, dw_launch_config *config, uint64_t v
     void *field = (char *)config + option->field.offset;
     if (option->field.size == sizeof(uint64_t))
         *(uint64_t *)field = value;
-    else
+    else if (option->field.size != 0)
         *(uint32_t *)field = (uint32_t)value;
     if (option->kind == DW_OPTION_SHARD)
         config->shards = (uint32_t)(value >> 32);
@@ -116,6 +120,7 @@ bool dw_option_allows(const dw_option *option, uint64_t value)
     case DW_OPTION_NUMBER: return value == 0 || (value >= option->low && value <= option->high);
     case DW_OPTION_SWITCH: return value <= 1;
     case DW_OPTION_ARCH: return value == 0 || dw_arch_exists(value);
+    case DW_OPTION_COLOR: return value <= DW_COLOR_NEVER;
     case DW_OPTION_SHARD:
         return value == 0 || ((uint32_t)value >= 1 && (uint32_t)value <= value >> 32 &&
                               value >> 32 <= option->high);
@@ -137,6 +142,8 @@ static bool parse_shard(const char *text, uint64_t *value)
 
 bool dw_option_parse(const dw_option *option, const char *text, uint64_t *value)
 {
+    if (option->kind == DW_OPTION_COLOR)
+        return dw_color_parse(text, value);
     if (option->kind == DW_OPTION_SHARD)
         return parse_shard(text, value) && dw_option_allows(option, *value);
     if (option->kind != DW_OPTION_ARCH)
@@ -173,6 +180,8 @@ void dw_option_explain(const dw_option *option, const char *prefix, const char *
     char allowed[128] = "0 or 1";
     if (option->kind == DW_OPTION_ARCH)
         dw_arch_list(allowed, sizeof allowed);
+    if (option->kind == DW_OPTION_COLOR)
+        snprintf(allowed, sizeof allowed, "auto, always or never");
     if (option->kind == DW_OPTION_SHARD)
         snprintf(allowed, sizeof allowed, "I/N, with I from 1 to N and N at most %" PRIu64,
                  option->high);

@@ -9,6 +9,7 @@ typedef enum dw_option_kind {
     DW_OPTION_NUMBER,
     DW_OPTION_SWITCH, /* its flag takes no value; its variable is 0 or 1 */
     DW_OPTION_ARCH,
+    DW_OPTION_COLOR,
     DW_OPTION_SHARD, /* I/N; its field is the pair `shard` and `shards` */
     DW_OPTION_FILE,  /* from here on the value is text */
     DW_OPTION_DIRECTORY,
@@ -25,7 +26,7 @@ typedef enum dw_option_replay {
 typedef struct dw_option_field {
     const char *name;
     size_t offset;
-    size_t size; /* 4 or 8 */
+    size_t size; /* 4 or 8; 0 for an option that belongs to the terminal, and has no field */
 } dw_option_field;
 
 typedef struct dw_option {

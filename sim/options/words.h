@@ -3,7 +3,6 @@
 #define DRYWARP_OPTIONS_WORDS_H
 
 #include "engine/kinds.h"
-#include "engine/text.h"
 
 /* False unless the text is digits only, and fits. */
 bool dw_parse_decimal(const char *text, size_t length, uint64_t *value);

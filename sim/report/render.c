@@ -3,35 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Debug information has full paths, where __FILE__ may have been shortened by the build. */
-static const char *as_in_kernel(const char *path, const dw_kernel *kernel)
-{
-    const size_t length = strlen(path);
-    const size_t short_length = strlen(kernel->site.file);
-    const bool same = length > short_length && path[length - short_length - 1] == '/' &&
-                      strcmp(path + length - short_length, kernel->site.file) == 0;
-    return same ? kernel->site.file : path;
-}
+#include "report/source.h"
 
-/* Without debug information, a plain access is known only to be in the kernel. */
-dw_site dw_resolve(const dw_report_context *context, dw_where where)
-{
-    if ((where & DW_WHERE_IS_CODE) == 0) {
-        return *dw_site_of(where);
-    }
-    dw_site site;
-    if (!dw_symbols_line(context->symbols, where & ~DW_WHERE_IS_CODE, &site)) {
-        return context->kernel->site;
-    }
-    site.file = as_in_kernel(site.file, context->kernel);
-    return site;
-}
+/* A report being written. */
+typedef struct page {
+    const dw_kernel *kernel;
+    dw_text *text;
+    dw_entry *entry;
+} page;
 
-static void append_variable(dw_text *out, const dw_report_context *context, size_t offset)
+static void append_variable(dw_text *out, const dw_kernel *kernel, size_t offset)
 {
     dw_text name = {0};
-    if (context->kernel != NULL &&
-        dw_symbols_variable(context->symbols, context->kernel, offset, &name)) {
+    if (dw_source_variable(kernel, offset, &name)) {
         dw_text_append(out, "`%s`", dw_text_string(&name));
     } else {
         dw_text_append(out, "static shared memory + %zu", offset);
@@ -39,73 +23,91 @@ static void append_variable(dw_text *out, const dw_report_context *context, size
     dw_text_release(&name);
 }
 
-static void append_with_names(dw_text *out, const dw_report_context *context, const dw_text *text)
+static dw_text with_names(const dw_kernel *kernel, const char *rest)
 {
-    const char *rest = dw_text_string(text);
+    dw_text out = {0};
     for (const char *mark = strstr(rest, DW_VARIABLE_MARK); mark != NULL;
          mark = strstr(rest, DW_VARIABLE_MARK)) {
-        dw_text_append(out, "%.*s", (int)(mark - rest), rest);
+        dw_text_append(&out, "%.*s", (int)(mark - rest), rest);
         char *end = NULL;
         const size_t offset = strtoul(mark + 1, &end, 10);
         const bool whole = *end == DW_VARIABLE_MARK[0];
         if (whole) {
-            append_variable(out, context, offset);
+            append_variable(&out, kernel, offset);
         }
         rest = whole ? end + 1 : mark + 1;
     }
-    dw_text_append(out, "%s", rest);
+    dw_text_append(&out, "%s", rest);
+    return out;
 }
 
-static void append_remark(dw_text *out, const dw_report_context *context, const dw_remark *remark)
+static void append_remark(const page *out, dw_remark_kind kind, dw_where where, const char *words)
 {
-    static const char *const labels[] = {
-        [DW_REMARK_DETAIL] = "", [DW_REMARK_NOTE] = "note: ", [DW_REMARK_HELP] = "help: "};
-    if (remark->where == DW_NOWHERE) {
-        dw_text_append(out, "  %s", labels[remark->kind]);
+    static const char *const names[] = {
+        [DW_REMARK_DETAIL] = "detail", [DW_REMARK_NOTE] = "note", [DW_REMARK_HELP] = "help"};
+    const dw_source_line at = dw_source_line_of(out->kernel, where);
+    dw_text text = with_names(out->kernel, words);
+    if (at.file == NULL) {
+        dw_text_append(out->text, "  ");
     } else {
-        const dw_site site = dw_resolve(context, remark->where);
-        dw_text_append(out, "%s:%u: %s", site.file, site.line, labels[remark->kind]);
+        dw_text_append(out->text, "%s:%u: ", at.file, at.line);
     }
-    append_with_names(out, context, &remark->text);
-    dw_text_append(out, "\n");
+    if (kind != DW_REMARK_DETAIL) {
+        dw_text_append(out->text, "%s: ", names[kind]);
+    }
+    dw_text_append(out->text, "%s\n", dw_text_string(&text));
+    dw_entry_place(out->entry, "remark-at", at.file, at.line);
+    dw_entry_text(out->entry, names[kind], dw_text_string(&text));
+    dw_text_release(&text);
 }
 
 /* Appends either the advice or everything else, and returns whether there was any. */
-static bool append_remarks(dw_text *out, const dw_report_context *context,
-                           const dw_diagnosis *diagnosis, bool advice)
+static bool append_remarks(const page *out, const dw_diagnosis *diagnosis, bool advice)
 {
     bool any = false;
     for (const dw_remark *remark = diagnosis->remarks; remark != NULL; remark = remark->next) {
         if ((remark->kind == DW_REMARK_HELP) == advice) {
-            append_remark(out, context, remark);
+            append_remark(out, remark->kind, remark->where, dw_text_string(&remark->text));
             any = true;
         }
     }
     return any;
 }
 
-dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *diagnosis)
+static void append_body(const page *out, const dw_diagnosis *diagnosis, const char *replay)
 {
-    const dw_kind_info *kind = &dw_kinds[diagnosis->kind];
-    const dw_site site = dw_resolve(context, diagnosis->where);
-    dw_rendering rendering = {.line = site.line};
-    dw_text *text = &rendering.text;
-    dw_text_append(&rendering.file, "%s", site.file);
-    append_with_names(&rendering.message, context, &diagnosis->headline);
-    dw_text_append(text, "%s:%u: %s[%s]: %s\n", site.file, site.line,
-                   diagnosis->severity == DW_SEVERITY_ERROR ? "error" : "warning", kind->name,
-                   dw_text_string(&rendering.message));
-    (void)append_remarks(text, context, diagnosis, false);
+    const char *help = dw_kinds[diagnosis->kind].help;
+    (void)append_remarks(out, diagnosis, false);
     if (diagnosis->occurrences > 1) {
-        dw_text_append(text, "  note: this happened %llu times\n",
+        dw_text_append(out->text, "  note: this happened %llu times\n",
                        (unsigned long long)diagnosis->occurrences);
     }
-    if (!append_remarks(text, context, diagnosis, true) && kind->help != NULL) {
-        dw_text_append(text, "  help: %s\n", kind->help);
+    if (!append_remarks(out, diagnosis, true) && help != NULL) {
+        append_remark(out, DW_REMARK_HELP, DW_NOWHERE, help);
     }
-    if (context->replay != NULL) {
-        dw_text_append(text, "  replay: %s\n", context->replay);
+    if (replay != NULL) {
+        dw_text_append(out->text, "  replay: %s\n", replay);
     }
+}
+
+dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *diagnosis,
+                       dw_entry *entry)
+{
+    const dw_kernel *kernel = context->kernel;
+    const dw_source_line at = dw_source_line_of(kernel, diagnosis->where);
+    dw_rendering rendering = {.line = at.line,
+                              .message = with_names(kernel, dw_text_string(&diagnosis->headline))};
+    dw_entry unheard = {0};
+    const page out = {kernel, &rendering.text, entry != NULL ? entry : &unheard};
+    dw_text_append(&rendering.file, "%s", at.file);
+    dw_text_append(out.text, "%s:%u: %s[%s]: %s\n", at.file, at.line,
+                   diagnosis->severity == DW_SEVERITY_ERROR ? "error" : "warning",
+                   dw_kinds[diagnosis->kind].name, dw_text_string(&rendering.message));
+    append_body(&out, diagnosis, context->replay);
+    dw_entry_text(out.entry, "kernel", kernel != NULL ? kernel->name : NULL);
+    dw_entry_text(out.entry, "message", dw_text_string(&rendering.message));
+    dw_entry_text(out.entry, "text", dw_text_string(out.text));
+    dw_entry_text(out.entry, "replay", context->replay);
     return rendering;
 }
 

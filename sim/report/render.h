@@ -3,10 +3,9 @@
 #define DW_REPORT_RENDER_H
 
 #include "engine/diagnosis.h"
-#include "report/symbols.h"
+#include "options/journal.h"
 
 typedef struct dw_report_context {
-    dw_symbols *symbols;
     const dw_kernel *kernel; /* NULL for a mistake outside any launch */
     const char *replay;      /* the command, or NULL */
 } dw_report_context;
@@ -19,8 +18,9 @@ typedef struct dw_rendering {
     dw_text text;
 } dw_rendering;
 
-dw_site dw_resolve(const dw_report_context *context, dw_where where);
-dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *diagnosis);
+/* Unless `entry` is NULL, the report's parts are also added to it. */
+dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *diagnosis,
+                       dw_entry *entry);
 void dw_rendering_release(dw_rendering *rendering);
 
 #endif

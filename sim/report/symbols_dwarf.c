@@ -3,6 +3,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,9 +16,20 @@ static int find_no_debuginfo(Dwfl_Module *module, void **data, const char *name,
     return -1;
 }
 
+/* The file stays open for long, and must not leak into programs that this one starts. */
+static int find_elf(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
+                    char **found, Elf **elf)
+{
+    const int file = dwfl_linux_proc_find_elf(module, data, name, base, found, elf);
+    if (file >= 0) {
+        (void)fcntl(file, F_SETFD, FD_CLOEXEC);
+    }
+    return file;
+}
+
 dw_symbols *dw_symbols_open(void)
 {
-    static const Dwfl_Callbacks callbacks = {.find_elf = dwfl_linux_proc_find_elf,
+    static const Dwfl_Callbacks callbacks = {.find_elf = find_elf,
                                              .find_debuginfo = find_no_debuginfo};
     Dwfl *session = dwfl_begin(&callbacks);
     if (session != NULL && (dwfl_linux_proc_report(session, getpid()) != 0 ||

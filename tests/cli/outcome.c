@@ -17,7 +17,8 @@ static void a_clean_run_keeps_the_programs_status(void **state)
 static void an_error_gives_66_whatever_the_program_does(void **state)
 {
     (void)state;
-    expect(66, "drywarp run cli_subject trap", "drywarp: failed: 1 launch, 1 error, 0 warnings\n");
+    expect(66, "drywarp run cli_subject trap",
+           "drywarp: failed: 1 launch, 1 error, 0 warnings; 1 schedule\n");
     expect(66, "drywarp run cli_subject trap clean", "failed: 2 launches, 1 error");
     expect(66, "drywarp run cli_subject trap exit-3", "exited with status 3");
     expect(66, "drywarp run cli_subject trap abort", "killed by signal 6");
@@ -72,10 +73,24 @@ static void the_worst_verdict_stands_for_the_run(void **state)
     expect(0, WITH_JOURNAL("proved\\nproved\\n"), "drywarp: proved: 2 launches");
     expect(0, WITH_JOURNAL("proved\\nsampled\\nwarning\\n"),
            "drywarp: sampled: 2 launches, 0 errors, 1 warning\n");
-    expect(0, WITH_JOURNAL("proved\\nincomplete data races\\nincomplete more\\n"),
-           "drywarp: incomplete: 3 launches, 0 errors, 0 warnings; unchecked: data races\n");
+    expect(
+        0,
+        WITH_JOURNAL("proved\\nincomplete\\tunchecked=data races\\nincomplete\\tunchecked=more\\n"),
+        "drywarp: incomplete: 3 launches, 0 errors, 0 warnings; unchecked: data races\n");
     expect(67, WITH_JOURNAL("proved\\ngave-up\\n"), "drywarp: incomplete: 1 launch");
     expect(0, WITH_JOURNAL("from-the-future 1\\n\\nproved"), "drywarp: proved: 1 launch,");
+}
+
+static void the_summary_says_how_far_the_search_went(void **state)
+{
+    (void)state;
+    expect(0, WITH_JOURNAL("proved\\tschedules=1\\tleader=1\\tnew=field\\n"),
+           "0 warnings; 1 schedule; assumes that the lowest lane is elected\n");
+    expect(0, WITH_JOURNAL("proved\\tschedules=12\\texhaustive=1\\tleader=0\\n"),
+           "0 warnings; 12 schedules, exhaustive\n");
+    expect(0, WITH_JOURNAL("proved\\tschedules=12\\texhaustive=1\\nsampled\\tschedules=30\\n"),
+           "sampled: 2 launches, 0 errors, 0 warnings; 42 schedules, exhaustive for 1 launch\n");
+    expect(0, "drywarp run --schedules 7 cli_subject clean clean", "; 14 schedules");
 }
 
 int main(void)
@@ -88,6 +103,7 @@ int main(void)
         cmocka_unit_test(a_bad_variable_inside_a_script_gives_2),
         cmocka_unit_test(all_programs_of_a_script_count),
         cmocka_unit_test(the_worst_verdict_stands_for_the_run),
+        cmocka_unit_test(the_summary_says_how_far_the_search_went),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
