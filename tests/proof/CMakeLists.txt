@@ -1,7 +1,7 @@
 add_executable(proof
   judge.c main.c print.c protocol.c tally.c
   generator/barrier_templates.c generator/chaos.c generator/draft.c generator/flag_templates.c
-  generator/generate.c generator/mbarrier_templates.c
+  generator/generate.c generator/mbarrier_templates.c generator/mutate.c
   oracle/async.c oracle/barriers.c oracle/enumerate.c oracle/mbarriers.c oracle/ordering.c
   oracle/step.c oracle/words.c)
 drywarp_target_kernels(proof SOURCES interpreter.c)

@@ -6,12 +6,12 @@
 enum { LEAST_PERCENT_PROVED = 90 };
 
 static const char *const outcome_names[OUTCOME_COUNT] = {
-    "proved", "sampled",     "caught",    "timing",         "wrongly proved",
-    "missed", "false alarm", "undecided", "broken template"};
+    "proved",         "sampled", "caught",      "timing",    "excused",
+    "wrongly proved", "missed",  "false alarm", "undecided", "broken template"};
 
 static const char *const fault_names[FAULT_COUNT] = {
-    "none",          "deadlock",     "race",        "assert",       "unwritten read",
-    "mbarrier life", "mbarrier use", "barrier use", "peer lifetime"};
+    "none",           "deadlock",      "race",         "same value",  "assert",
+    "unwritten read", "mbarrier life", "mbarrier use", "barrier use", "peer lifetime"};
 
 /* drywarp holds these to be errors even where every schedule happens to end well. */
 static bool errors_are_about_timing(void)
@@ -27,13 +27,25 @@ static bool errors_are_about_timing(void)
     return true;
 }
 
+static bool warns_of_narrow_scope(void)
+{
+    for (size_t i = 0; i < dw_finding_count(); i++)
+        if (strcmp(dw_finding_at(i)->kind, "narrow-scope") == 0)
+            return true;
+    return false;
+}
+
 static outcome compare(const specimen *s, const opinion *oracle, dw_verdict verdict)
 {
     const bool fails = oracle->fault != FAULT_NONE;
     if (s->meant_to_be_correct && fails)
         return BROKEN_TEMPLATE;
-    if (oracle->gave_up || verdict == DW_VERDICT_INCOMPLETE)
+    if (oracle->gave_up || (verdict == DW_VERDICT_INCOMPLETE && !warns_of_narrow_scope()))
         return UNDECIDED;
+    if (verdict == DW_VERDICT_INCOMPLETE)
+        return fails && oracle->fault != FAULT_SAME_VALUE ? MISSED : EXCUSED;
+    if (verdict == DW_VERDICT_SAMPLED && oracle->fault == FAULT_SAME_VALUE)
+        return EXCUSED;
     if (verdict == DW_VERDICT_PROVED)
         return fails ? WRONGLY_PROVED : PROVED;
     if (verdict == DW_VERDICT_SAMPLED)

@@ -12,6 +12,7 @@ typedef enum outcome {
     SAMPLED,
     CAUGHT,
     TIMING_REPORTED, /* no schedule fails, but both see a phase or a barrier's members vary */
+    EXCUSED, /* an idiom that breaks the ISA's letter, and gets neither an error nor a proof */
     FIRST_DISAGREEMENT,
     WRONGLY_PROVED = FIRST_DISAGREEMENT,
     MISSED,

@@ -81,8 +81,12 @@ void draft_tickets(draft *d);
 
 /* chaos.c */
 void draft_at_random(draft *d);
+op random_op(draft *d, op_kind kind); /* may be ill formed */
 
-/* Makes one small change, after which the protocol is still well formed. */
+/* mutate.c: one small change, after which the protocol is still well formed. */
 void mutate(draft *d);
+
+/* Adds two conflicting accesses to a new word, which tests whether any two places are ordered. */
+void add_probe(draft *d);
 
 #endif

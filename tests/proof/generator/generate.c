@@ -54,7 +54,7 @@ specimen generate(uint64_t number)
         result.meant_to_be_correct = result.mutations == 0;
     }
     for (uint32_t i = 0; i < result.mutations; i++)
-        mutate(&d);
+        chance(&d, 25) ? add_probe(&d) : mutate(&d);
     result.protocol = d.protocol;
     return result;
 }

@@ -10,6 +10,7 @@ typedef enum fault {
     FAULT_NONE,
     FAULT_DEADLOCK,
     FAULT_RACE,
+    FAULT_SAME_VALUE, /* a race on a word to which two weak writes may bring one value */
     FAULT_ASSERT,
     FAULT_UNWRITTEN_READ,
     FAULT_MBARRIER_LIFE, /* a use that is not between init and inval, or a second init */

@@ -17,14 +17,29 @@ static bool precedes(const model *m, const word_state *word, uint64_t earlier,
     return knows(m, clock, earlier);
 }
 
+static bool is_weak_write_to(const op *o, uint32_t word)
+{
+    return o->word == word && (o->kind == OP_WRITE || o->kind == OP_COPY || o->kind == OP_ST_ASYNC);
+}
+
+static fault kind_of_race(const protocol *p, uint32_t word)
+{
+    for (const op *a = p->ops; a < p->ops + p->length; a++)
+        for (const op *b = p->ops; b < a; b++)
+            if (is_weak_write_to(a, word) && is_weak_write_to(b, word) && a->kind == b->kind &&
+                (a->kind == OP_COPY ? a->source == b->source : a->value == b->value))
+                return FAULT_SAME_VALUE;
+    return FAULT_RACE;
+}
+
 static void record_access(model *m, uint64_t index, const vector_clock *clock, uint32_t at,
                           bool writes)
 {
     word_state *word = &m->now->words[at];
     check_lifetime(m, index, m->protocol->word_owners[at]);
     FOR_EACH (earlier, word->writes | (writes ? word->reads : 0))
-        fail_if(m, !morally_strong(m, earlier, index) && !precedes(m, word, earlier, clock),
-                FAULT_RACE);
+        if (!morally_strong(m, earlier, index) && !precedes(m, word, earlier, clock))
+            fail_if(m, true, kind_of_race(m->protocol, at));
     fail_if(m, !writes && !word->written, FAULT_UNWRITTEN_READ);
     *(writes ? &word->writes : &word->reads) |= ONLY(index);
 }
