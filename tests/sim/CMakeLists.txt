@@ -1,9 +1,11 @@
 set(has_libdw "$<AND:$<BOOL:${DRYWARP_LIBDW}>,$<BOOL:${DRYWARP_LIBDW_INCLUDE_DIR}>>")
 string(COMPARE NOTEQUAL "${DRYWARP_SANITIZE}" "" is_sanitized)
-add_library(sim_harness STATIC harness/pair.c harness/report.c harness/testing.c)
+add_library(sim_harness STATIC harness/outline.c harness/pair.c harness/report.c harness/testing.c)
 target_include_directories(sim_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim)
 target_compile_definitions(sim_harness PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}"
+  REPLAY_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}/replays"
   HAS_LIBDW=${has_libdw} IS_SANITIZED=${is_sanitized})
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/replays)
 target_link_libraries(sim_harness PUBLIC drywarp::sim cmocka::cmocka PRIVATE drywarp_options)
 
 # Each file in pairs/ is a table of its own name, and a test.

@@ -32,6 +32,7 @@ static dw_status launch(const pair *tested, uint64_t seed, pair_args args)
     config.block.x = tested->threads + (tested->threads == 0);
     config.cluster.x = tested->cluster;
     config.seed = seed;
+    config.replay_dir = config.replay_dir != NULL ? config.replay_dir : REPLAY_DIRECTORY;
     if (tested->launch != NULL) {
         return tested->launch(tested->kernel, config, args);
     }
@@ -52,36 +53,82 @@ static void assert_outcome(const pair *tested, dw_status status)
     }
 }
 
-static void run_form(const pair *tested, uint64_t seed, bool faulty)
+static void assert_outlined_outcome(const pair *tested, dw_status status)
+{
+    assert_findings(tested->findings);
+    bool failed = false;
+    for (size_t i = 0; i < dw_finding_count(); i++) {
+        failed |= dw_finding_at(i)->severity == DW_SEVERITY_ERROR;
+    }
+    assert_int_equal(status, failed ? DW_ERROR_KERNEL : DW_OK);
+    assert_int_equal(dw_last_verdict() == DW_VERDICT_FAILED, failed);
+}
+
+static void assert_twin(const pair *tested, dw_status status, const uint32_t results[PAIR_RESULTS])
+{
+    assert_clean(status);
+    for (uint32_t i = 0; i < PAIR_RESULTS; i++) {
+        assert_int_equal(results[i], tested->results[i]);
+    }
+    if (!tested->kernel->has_hooks) {
+        assert_int_equal(dw_last_verdict(), DW_VERDICT_INCOMPLETE);
+    } else if (tested->verdict != DW_VERDICT_INCOMPLETE) {
+        assert_int_equal(dw_last_verdict(), tested->verdict);
+    }
+}
+
+dw_status launch_form(const pair *tested, uint64_t seed, bool faulty,
+                      uint32_t results[PAIR_RESULTS])
 {
     const pair_args args = make_args(tested, faulty);
     const dw_status status = launch(tested, seed, args);
-    if (faulty) {
-        assert_outcome(tested, status);
-    } else {
-        assert_clean(status);
-        for (uint32_t i = 0; i < PAIR_RESULTS; i++) {
-            assert_int_equal(read_word(&args.out[i]), tested->results[i]);
-        }
+    for (uint32_t i = 0; i < PAIR_RESULTS; i++) {
+        results[i] = read_word(&args.out[i]);
     }
     assert_int_equal(dw_free(args.in), DW_OK);
     assert_int_equal(dw_free(args.out), DW_OK);
+    return status;
+}
+
+void assert_form(const pair *tested, uint64_t seed, bool faulty)
+{
+    uint32_t results[PAIR_RESULTS];
+    const dw_status status = launch_form(tested, seed, faulty, results);
+    if (!faulty) {
+        assert_twin(tested, status, results);
+    } else if (tested->report != NULL) {
+        assert_outcome(tested, status);
+    } else {
+        assert_outlined_outcome(tested, status);
+    }
+}
+
+uint32_t seed_count(const pair *tested)
+{
+    return tested->seeds != 0 ? tested->seeds : DEFAULT_SEEDS;
+}
+
+void skip_for(const char *reason)
+{
+    if (reason != NULL) {
+        print_message("%s\n", reason);
+        skip();
+    }
 }
 
 /* The twin comes second, which also shows that a launch works after each kind of failure. */
 static void test_pair(void **state)
 {
     const pair *tested = *state;
-    if (tested->skip != NULL) {
-        print_message("%s\n", tested->skip);
-        skip();
-    }
-    for (uint64_t seed = 1; seed <= (tested->seeds != 0 ? tested->seeds : DEFAULT_SEEDS); seed++) {
-        if (tested->report != NULL) {
-            run_form(tested, seed, true);
+    const bool twin_only = tested->findings != NULL && !tested->kernel->has_hooks;
+    skip_for(tested->skip);
+    for (uint64_t seed = 1; seed <= seed_count(tested); seed++) {
+        if (tested->report != NULL || (tested->findings != NULL && !twin_only)) {
+            assert_form(tested, seed, true);
         }
-        run_form(tested, seed, false);
+        assert_form(tested, seed, false);
     }
+    skip_for(twin_only ? "this build has no hooks, so only the twin ran" : NULL);
 }
 
 static bool run_table(const pair_table *table)

@@ -31,11 +31,27 @@ typedef struct pair {
     dw_status status;   /* of the faulty form, if not DW_ERROR_KERNEL */
     bool on_host;       /* the finding belongs to no launch, so it leaves the verdict alone */
     uint32_t results[PAIR_RESULTS]; /* what the twin leaves at the start of `out` */
+
+    const char *findings; /* for assert_findings, in place of a report; "" if there are none */
+    dw_verdict verdict;   /* the twin's, if the test is about it */
 } pair;
 
 /* Values of `skip`. */
 #define NEEDS_HOOKS (DW_HAS_HOOKS ? NULL : "this build has no hooks")
 #define NEEDS_NO_SANITIZER (IS_SANITIZED ? "the sanitizer would report it first" : NULL)
+
+/* Ends a test as skipped, after it has done what it can without hooks. */
+#define skip_unless_hooked() skip_for(NEEDS_HOOKS)
+void skip_for(const char *reason);
+
+/* Launches one form, and gives what it left at the start of `out`. */
+dw_status launch_form(const pair *tested, uint64_t seed, bool faulty,
+                      uint32_t results[PAIR_RESULTS]);
+
+/* That one form does what its row says. */
+void assert_form(const pair *tested, uint64_t seed, bool faulty);
+
+uint32_t seed_count(const pair *tested);
 
 typedef struct pair_table {
     const char *name;

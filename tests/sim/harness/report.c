@@ -32,8 +32,7 @@ static void write_label(FILE *out, const char *file, int file_length, unsigned l
     free(source);
 }
 
-/* The report with labels for places, up to its replay command. */
-static char *labelled(const char *text)
+char *labelled(const char *text)
 {
     char *result = NULL;
     size_t length = 0;

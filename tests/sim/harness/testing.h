@@ -23,6 +23,18 @@ void assert_clean(dw_status status);
  * number, and `@name` for the FILE:LINE of a source line whose comment says `@name`. */
 void assert_report(const char *expected);
 
+/* That the last launch's findings fit an outline, whatever their order and wording:
+ *
+ *     "race @write @read; warning narrow-scope @copy | deadlock @wait; ?mbarrier-lapped"
+ *
+ * Each clause must fit some finding, unless it starts with `?`, and each finding some clause. A
+ * finding fits if it has the kind, is an error or says `warning`, starts at one of the labelled
+ * lines and names them all. `|` separates alternatives. */
+void assert_findings(const char *outline);
+
+/* A report with labels for places, up to its replay command, as a string that the caller frees. */
+char *labelled(const char *text);
+
 /* A string that the caller frees. */
 char *read_file(const char *path);
 
