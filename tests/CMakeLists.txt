@@ -25,3 +25,8 @@ add_subdirectory(package)
 add_subdirectory(proof)
 add_subdirectory(sim)
 add_subdirectory(tensor)
+
+# These build on the harness in sim/.
+add_subdirectory(check)
+add_subdirectory(field)
+add_subdirectory(mutation)
