@@ -6,7 +6,7 @@
 
 #include <drywarp/drywarp.h>
 
-enum { TRIALS = 5, CROSSINGS = 1 << 22, SMALL_CTA = 128, LARGE_CTA = 1024, LARGE_RANKS = 8 };
+enum { TRIALS = 5, CROSSINGS = 1 << 21, SMALL_CTA = 128, LARGE_CTA = 1024, LARGE_RANKS = 8 };
 
 typedef struct board {
     uint32_t posted[LARGE_CTA];
@@ -57,7 +57,7 @@ static uint32_t none_wrong(uint32_t thread)
     return thread;
 }
 
-static bool time_crossing(const dw_kernel *kernel, uint32_t ranks, uint32_t threads,
+static bool time_crossing(const dw_kernel *kernel, bool checked, uint32_t ranks, uint32_t threads,
                           double *nanoseconds)
 {
     checked_launch launch = {.kernel = kernel,
@@ -65,25 +65,42 @@ static bool time_crossing(const dw_kernel *kernel, uint32_t ranks, uint32_t thre
                              .words = ranks * threads,
                              .expected = none_wrong};
     launch.config.cluster.x = ranks;
+    launch.config.no_check = !checked;
     double seconds = 0;
     const bool passed = time_checked(&launch, &seconds) && verdict_fits(&launch.config);
     *nanoseconds = seconds * 1e9 / CROSSINGS;
     return passed;
 }
 
-static bool compare_sizes(const dw_kernel *kernel, const char *what)
+/* The nanoseconds of a crossing in either cluster. */
+typedef struct costs {
+    double small, large;
+} costs;
+
+static bool time_both_sizes(const dw_kernel *kernel, bool checked, costs *medians)
 {
     double small[TRIALS];
     double large[TRIALS];
     for (size_t trial = 0; trial < TRIALS; trial++)
-        if (!time_crossing(kernel, 1, SMALL_CTA, &small[trial]) ||
-            !time_crossing(kernel, LARGE_RANKS, LARGE_CTA, &large[trial]))
+        if (!time_crossing(kernel, checked, 1, SMALL_CTA, &small[trial]) ||
+            !time_crossing(kernel, checked, LARGE_RANKS, LARGE_CTA, &large[trial]))
             return false;
-    const double in_small = median(small, TRIALS);
-    const double in_large = median(large, TRIALS);
-    print_figure("a crossing in 1 CTA of 128", in_small, "ns");
-    print_figure("a crossing in 8 CTAs of 1,024", in_large, "ns");
-    return print_at_most(what, in_large / in_small, "times", 4);
+    *medians = (costs){median(small, TRIALS), median(large, TRIALS)};
+    return true;
+}
+
+/* The unchecked ratio is the share of the caches, which the large cluster's stacks outgrow. */
+static bool compare_sizes(const dw_kernel *kernel, const char *what)
+{
+    costs checked;
+    costs unchecked;
+    if (!time_both_sizes(kernel, true, &checked) || !time_both_sizes(kernel, false, &unchecked))
+        return false;
+    print_figure("a crossing in 1 CTA of 128", checked.small, "ns");
+    print_figure("a crossing in 8 CTAs of 1,024", checked.large, "ns");
+    const bool met = print_at_most(what, checked.large / checked.small, "times", 4);
+    print_figure("the same ratio with --no-check", unchecked.large / unchecked.small, "times");
+    return met;
 }
 
 bool bench_cluster_barrier(void)
