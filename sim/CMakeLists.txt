@@ -16,6 +16,16 @@ set_target_properties(drywarp_sim PROPERTIES
 target_compile_options(drywarp_sim PRIVATE -U_FORTIFY_SOURCE -fcf-protection=none)
 target_link_options(drywarp_sim PRIVATE LINKER:-z,now)
 
+# A step passes through several small files, which only link-time optimisation can join.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT has_ipo LANGUAGES C)
+if(has_ipo AND NOT DRYWARP_SANITIZE)
+  set_target_properties(drywarp_sim PROPERTIES
+    INTERPROCEDURAL_OPTIMIZATION_RELEASE ON INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO ON)
+  # The context switch is assembly, which such objects cannot hold.
+  set_source_files_properties(engine/fiber.c PROPERTIES COMPILE_OPTIONS -fno-lto)
+endif()
+
 option(DRYWARP_PORTABLE_FIBERS "Switch threads with ucontext instead of assembly" OFF)
 if(DRYWARP_PORTABLE_FIBERS)
   target_compile_definitions(drywarp_sim PRIVATE DW_PORTABLE_FIBERS)

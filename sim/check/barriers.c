@@ -17,6 +17,25 @@ typedef struct dw_barrier_watch {
     uint32_t current;
 } barrier_watch;
 
+/* Gives lanes a view that covers their own. With one time too, their accesses share records. */
+static void adopt(dw_thread_watch *first, uint32_t lanes, dw_view *met, uint32_t now)
+{
+    dw_view *old = NULL;
+    uint32_t old_shares = 0;
+    for (; lanes != 0; lanes &= lanes - 1) {
+        dw_thread_watch *lane = &first[dw_lowest_bit(lanes)];
+        if (lane->view != old) {
+            dw_view_release_shares(old, old_shares);
+            old = lane->view;
+            old_shares = 0;
+        }
+        old_shares++;
+        lane->view = dw_view_share(met);
+        lane->released_at = now;
+    }
+    dw_view_release_shares(old, old_shares);
+}
+
 void dw_check_lanes_met(const dw_warp *warp, uint32_t lanes, bool orders_memory)
 {
     dw_cluster *cluster = warp->cta->cluster;
@@ -28,12 +47,11 @@ void dw_check_lanes_met(const dw_warp *warp, uint32_t lanes, bool orders_memory)
     dw_view *met = dw_gather_snapshot(cluster, &gather);
     dw_gather_clear(&gather);
     dw_thread_watch *first = dw_thread_watch_of(warp->lanes);
-    for (lanes &= warp->live; lanes != 0; lanes &= lanes - 1) {
-        if (orders_memory) {
-            dw_view_assign(&first[dw_lowest_bit(lanes)].view, met);
-        } else {
-            dw_view_join(cluster, &first[dw_lowest_bit(lanes)].view, met, DW_FLOW_EXECUTION);
-        }
+    if (orders_memory) {
+        adopt(first, lanes & warp->live, met, dw_watch_of(cluster)->now);
+    }
+    for (lanes &= warp->live; !orders_memory && lanes != 0; lanes &= lanes - 1) {
+        dw_view_join(cluster, &first[dw_lowest_bit(lanes)].view, met, DW_FLOW_EXECUTION);
     }
     dw_view_release(met);
 }
@@ -115,11 +133,7 @@ void dw_check_barrier_completion(const dw_cta *cta, uint32_t id, const uint32_t 
         const uint32_t index = dw_lowest_bit(warps);
         dw_thread_watch *first = dw_thread_watch_of(cta->warps[index].lanes);
         done->waiters |= (uint32_t)(waiting_lanes[index] != 0) << index;
-        for (uint32_t lanes = waiting_lanes[index]; lanes != 0; lanes &= lanes - 1) {
-            dw_view_assign(&first[dw_lowest_bit(lanes)].view, met);
-            /* With one time, the threads' accesses share their records. */
-            first[dw_lowest_bit(lanes)].released_at = now;
-        }
+        adopt(first, waiting_lanes[index], met, now);
     }
     dw_view_release(met);
     barrier->current ^= 1;

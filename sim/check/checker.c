@@ -17,10 +17,34 @@ static size_t fates_bytes(const dw_run *run)
     return run->cluster_count * sizeof(const dw_legacy *);
 }
 
+static bool supersedes(const dw_diagnosis *better, const dw_diagnosis *one)
+{
+    /* A read that races with the store meant for it is a race, and only that. */
+    if (one->kind == DW_KIND_UNINITIALIZED_READ) {
+        return (better->kind == DW_KIND_RACE || better->kind == DW_KIND_ASYNC_RACE) &&
+               (better->where == one->where || better->other == one->where);
+    }
+    /* That a fault can happen goes without saying once it has. */
+    const bool predicted = one->kind == DW_KIND_MBARRIER_UNINITIALIZED ||
+                           one->kind == DW_KIND_MBARRIER_OVERRUN ||
+                           one->kind == DW_KIND_PEER_LIFETIME;
+    return predicted && one->suppressible && !better->suppressible &&
+           better->kind != DW_KIND_DEADLOCK && better->where == one->where;
+}
+
+static bool is_superseded(const dw_diagnoses *all, const dw_diagnosis *one)
+{
+    const dw_diagnosis *better = all->first;
+    while (better != NULL && !supersedes(better, one)) {
+        better = better->next;
+    }
+    return better != NULL;
+}
+
 static void end_schedule(dw_run *run, dw_diagnoses *diagnoses)
 {
     dw_checker_state *checker = run->listener_state;
-    dw_drop_racing_unwritten_reads(diagnoses);
+    dw_diagnoses_remove_if(diagnoses, is_superseded);
     dw_ordering_forget_run(checker);
     for (size_t i = 0; checker->shadows != NULL && i < run->heap.count; i++) {
         dw_shadow_destroy(&checker->shadows[i], run->heap.allocations[i].bytes);

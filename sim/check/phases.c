@@ -20,6 +20,7 @@ typedef struct use {
     uint32_t time;
     uint32_t phase; /* that it signals, or that is current when it passes */
     use_kind kind;
+    uint32_t released; /* for a signal, the time of its own release */
 } use;
 
 typedef struct dw_phase_watch {
@@ -41,6 +42,7 @@ typedef struct dw_phase_watch {
     bool has_holds;
     bool has_guarded_bytes;
     bool async_in_last_phase;
+    bool overrun;      /* its phases mean nothing now, so further findings would only be noise */
     use last_async;    /* its phase is the first that is after it */
     use last_delivery; /* from a peer */
 
@@ -67,7 +69,7 @@ static uint32_t phase_number(const phase_watch *bar)
 
 static use use_now(const dw_thread *thread, uint32_t phase, use_kind kind)
 {
-    return (use){dw_actor_of(thread), dw_time_of(thread), phase, kind};
+    return (use){dw_actor_of(thread), dw_time_of(thread), phase, kind, 0};
 }
 
 static bool is_before(const use *earlier, const dw_clock *executed)
@@ -198,14 +200,14 @@ static bool follows_last_phase(const dw_thread *thread, const phase_watch *bar)
     return !bar->async_in_last_phase;
 }
 
-static void check_phase_is_fixed(const dw_thread *thread, const phase_watch *bar,
-                                 const dw_signal *signal)
+static void check_phase_is_fixed(const dw_thread *thread, phase_watch *bar, const dw_signal *signal)
 {
     if (has_seen(thread, bar, bar->phase)) {
         return;
     }
     const uint32_t phase = phase_number(bar);
     if (signal->arrives) {
+        bar->overrun = true;
         dw_diagnosis *diagnosis =
             dw_blame_once(dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_OVERRUN,
                           "%s gets an arrival in phase %u that can come before any wait has seen "
@@ -260,7 +262,7 @@ static void publish_signal(const dw_thread *thread, phase_watch *bar, const dw_s
         dw_gather_time(thread->cluster, &bar->released, DW_COPY_ACTORS + dw_actor_id(thread),
                        signal->copies, DW_FLOW_MEMORY);
     }
-    if (kind_of(signal) == USE_ARRIVAL && bar->has_holds) {
+    if (signal->arrives && !signal->holds && bar->has_holds) {
         dw_gather_moment(&bar->arrivals, thread, now, DW_FLOW_EXECUTION);
     }
 }
@@ -279,6 +281,7 @@ void dw_check_signal(const dw_thread *thread, dw_seal *bar, const dw_signal *sig
         watch->last_delivery = thread->cta != watch->cta ? watch->last_async : watch->last_delivery;
     }
     publish_signal(thread, watch, signal);
+    watch->uses[watch->use_count - 1].released = dw_thread_watch_of(thread)->released_at;
 }
 
 void dw_delivery_stamp(const dw_seal *bar, dw_deed *deed)
@@ -296,10 +299,15 @@ static void check_holds(const phase_watch *bar)
         if (each->kind == USE_ARRIVAL || each->kind >= USE_WAIT || each->phase != bar->phase) {
             continue;
         }
-        if (is_before(each, bar->arrivals.knows.executed)) {
-            guarded |= each->kind != USE_PARTIAL;
-        } else if (each->kind == USE_PARTIAL) {
-            dw_depends_on_schedule(bar->cta->cluster, DW_DEPENDS_ON_MOVES);
+        const uint32_t known = dw_clock_get(bar->arrivals.knows.executed, DW_LOCAL_LEVELS,
+                                            dw_actor_id(each->actor.thread));
+        if (each->kind == USE_PARTIAL) {
+            /* It is among the arrivals itself, so another must know more than it told. */
+            if (known <= each->released) {
+                dw_depends_on_schedule(bar->cta->cluster, DW_DEPENDS_ON_MOVES);
+            }
+        } else if (known >= each->time) {
+            guarded = true;
         } else if (each->kind == USE_HOLD) {
             loose = each;
         }
@@ -395,7 +403,8 @@ void dw_check_phase_completion(dw_seal *bar, dw_actor last, const dw_async *in_f
 /* A parity names every other phase, so a wait that can begin two phases early passes too soon. */
 static void check_not_early(const dw_thread *thread, const phase_watch *bar, uint32_t passes_in)
 {
-    if (passes_in >= bar->first_phase + 2 && !has_seen(thread, bar, passes_in - 1)) {
+    if (!bar->overrun && passes_in >= bar->first_phase + 2 &&
+        !has_seen(thread, bar, passes_in - 1)) {
         const uint32_t awaited = passes_in - 1 - bar->first_phase;
         dw_diagnosis *diagnosis =
             dw_blame_once(dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_PHASE,

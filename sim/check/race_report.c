@@ -233,20 +233,3 @@ void dw_report_unwritten(const dw_accessor *now)
                             dw_name_place(now->place, now->thread->cta).text);
     }
 }
-
-static bool is_racing_unwritten_read(const dw_diagnoses *all, const dw_diagnosis *read)
-{
-    for (const dw_diagnosis *each = all->first;
-         read->kind == DW_KIND_UNINITIALIZED_READ && each != NULL; each = each->next) {
-        if ((each->kind == DW_KIND_RACE || each->kind == DW_KIND_ASYNC_RACE) &&
-            (each->where == read->where || each->other == read->where)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void dw_drop_racing_unwritten_reads(dw_diagnoses *diagnoses)
-{
-    dw_diagnoses_remove_if(diagnoses, is_racing_unwritten_read);
-}

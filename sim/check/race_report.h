@@ -15,7 +15,4 @@ void dw_report_unwritten(const dw_accessor *now);
 /* Completes the reports that are growing. */
 void dw_finish_race_reports(dw_cluster *cluster);
 
-/* A read that races with the store meant for it is a race, and only that. */
-void dw_drop_racing_unwritten_reads(dw_diagnoses *diagnoses);
-
 #endif

@@ -53,9 +53,13 @@ static dw_view *create_view(dw_cluster *cluster, dw_knowledge knows)
     return view;
 }
 
-void dw_view_release(dw_view *view)
+void dw_view_release_shares(dw_view *view, uint32_t shares)
 {
-    if (view != NULL && --view->owners == 0) {
+    if (view == NULL) {
+        return;
+    }
+    view->owners -= shares;
+    if (view->owners == 0) {
         forget(&view->knows);
         free(view);
     }
@@ -181,13 +185,14 @@ void dw_gather_lanes(dw_gather *gather, const dw_warp *warp, uint32_t lanes, dw_
     const uint32_t live = lanes & warp->live;
     const uint32_t time = tick(&warp->lanes[dw_lowest_bit(live != 0 ? live : lanes)]);
     dw_thread_watch *first = dw_thread_watch_of(warp->lanes);
+    const dw_view *added = NULL;
     for (uint32_t rest = lanes & existing; rest != 0; rest &= rest - 1) {
         dw_thread_watch *lane = &first[dw_lowest_bit(rest)];
         lane->released_at = time;
-        if (lane->copies > 0 || (lane->view != NULL && (lane->view->serial != gather->last_serial ||
-                                                        flow > gather->last_flow))) {
+        if (lane->copies > 0 || lane->view != added) {
             gather_history(gather, &warp->lanes[dw_lowest_bit(rest)], lane->view, lane->copies,
                            flow);
+            added = lane->view;
         }
     }
     raise_lanes(cluster, gather, dw_actor_id(warp->lanes), lanes | ~existing, time, flow);

@@ -52,7 +52,12 @@ static inline const dw_knowledge *dw_knowledge_of(const dw_view *view)
     return view != NULL ? &view->knows : &nothing;
 }
 
-void dw_view_release(dw_view *view);
+void dw_view_release_shares(dw_view *view, uint32_t shares);
+
+static inline void dw_view_release(dw_view *view)
+{
+    dw_view_release_shares(view, 1);
+}
 
 /* Makes `*slot` a share of `view`. */
 void dw_view_assign(dw_view **slot, dw_view *view);

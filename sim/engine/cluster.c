@@ -154,15 +154,16 @@ static bool assign(dw_cluster *cluster, uint64_t ticket)
     dw_arena *arena = &cluster->storage.arena;
     dw_arena_reset(arena);
     const size_t threads = dw_cluster_threads(run);
-    cluster->threads = dw_arena_take(arena, threads * sizeof(dw_thread));
+    uint8_t *unaligned = dw_arena_take(arena, threads * sizeof(dw_thread) + DW_CACHE_LINE);
     cluster->schedule.ready = dw_arena_take(arena, threads * sizeof(dw_thread *));
     cluster->ctas = dw_arena_take(arena, run->cluster_ctas * sizeof(dw_cta));
     dw_warp *warps =
         dw_arena_take(arena, (size_t)run->cluster_ctas * run->cta_warps * sizeof(dw_warp));
-    if (cluster->threads == NULL || cluster->schedule.ready == NULL || cluster->ctas == NULL ||
+    if (unaligned == NULL || cluster->schedule.ready == NULL || cluster->ctas == NULL ||
         warps == NULL) {
         return false;
     }
+    cluster->threads = (void *)(unaligned + (DW_CACHE_LINE - (uintptr_t)unaligned % DW_CACHE_LINE));
     for (uint32_t rank = 0; rank < run->cluster_ctas; rank++) {
         lay_out_cta(cluster, rank, warps);
     }
@@ -191,8 +192,10 @@ bool dw_cluster_start_cta(dw_cluster *cluster)
     }
     dw_cta *cta = &cluster->ctas[cluster->start_order[cluster->started_ctas++]];
     cta->started = true;
-    for (uint32_t tid = 0; tid < cluster->run->cta_threads; tid++) {
-        dw_wake(&cta->threads[tid]);
+    uint8_t order[DW_MAX_WARPS];
+    dw_random_order(&cluster->schedule.random, order, cluster->run->cta_warps);
+    for (uint32_t i = 0; i < cluster->run->cta_warps; i++) {
+        dw_wake_lanes(&cta->warps[order[i]], cta->warps[order[i]].live);
     }
     cluster->polls.progress++;
     return true;

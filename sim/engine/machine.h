@@ -16,7 +16,7 @@
 #include "engine/target.h"
 #include "engine/thread_set.h"
 
-enum { DW_RECENT_ALLOCATIONS = 4, DW_KNOWN_TESTS = 16 };
+enum { DW_RECENT_ALLOCATIONS = 4, DW_KNOWN_TESTS = 16, DW_CACHE_LINE = 64 };
 
 typedef struct dw_thread dw_thread;
 typedef struct dw_warp dw_warp;
@@ -96,26 +96,31 @@ typedef enum dw_thread_state {
     DW_THREAD_EXITED
 } dw_thread_state;
 
+/* All that a barrier crossing touches lies in the first two cache lines. */
 struct dw_thread {
-    dw_fiber fiber;
-    dw_stack *stack;       /* NULL before the first step and after the last */
-    uintptr_t stack_floor; /* below this, the kernel has used up its share */
+    alignas(DW_CACHE_LINE) dw_fiber fiber;
     dw_cluster *cluster;
-    dw_cta *cta;
     dw_warp *warp;
-    dw_where where; /* of its latest step */
-    dw_wait wait;
-    dw_wait last_poll;        /* what a sleep in its polling loop stands for */
-    dw_where last_poll_where; /* DW_NOWHERE if it has slept since */
-    void *operands;           /* its part in the collective that it waits in */
-    dw_thread *next;          /* in the list that it waits on */
-    dw_thread **parked_link;  /* what points to it, while it is parked */
-    struct dw_isa_thread *isa;
-    struct dw_last_move *last_move;
-    uint32_t effects; /* counts what it does besides moves and reads */
+    uintptr_t stack_floor; /* below this, the kernel has used up its share; 0 until it starts */
+    dw_where where;        /* of its latest step */
+    void *operands;        /* its part in the collective that it waits in */
+    uint32_t scalar;       /* the same, where that fits in a word */
+    uint32_t effects;      /* counts what it does besides moves and reads */
     uint16_t tid;
     uint8_t lane;
     uint8_t state; /* a dw_thread_state */
+    bool has_canary;
+
+    dw_wait wait;
+    dw_cta *cta;
+    dw_stack *stack;         /* NULL before the first step and after the last */
+    dw_thread *next;         /* in the list that it waits on */
+    dw_thread **parked_link; /* what points to it, while it is parked */
+    struct dw_isa_thread *isa;
+
+    dw_wait last_poll;        /* what a sleep in its polling loop stands for */
+    dw_where last_poll_where; /* DW_NOWHERE if it has slept since */
+    struct dw_last_move *last_move;
 };
 
 struct dw_warp {

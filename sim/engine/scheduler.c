@@ -8,7 +8,7 @@
 #include "engine/polling.h"
 #include "engine/probe.h"
 
-enum { PREEMPTIONS_PER_FAIR_ROUND = 16, ONE_YIELD_IN = 4 };
+enum { PREEMPTIONS_PER_FAIR_ROUND = 16, ONE_YIELD_IN = 4, PREFETCHED_LINES = 4 };
 
 _Thread_local dw_thread *dw_current;
 
@@ -18,6 +18,7 @@ static void give_stack(dw_thread *thread)
 {
     dw_stack *stack = dw_stack_take(&thread->cluster->storage.stacks);
     thread->stack = stack;
+    thread->has_canary = !stack->guarded;
     thread->stack_floor = (uintptr_t)stack->bottom + DW_STACK_RESERVE;
     dw_fiber_create(&thread->fiber, stack->bottom, stack->bytes, thread_main);
 }
@@ -29,18 +30,24 @@ static inline dw_thread *pick(dw_cluster *cluster)
     if (schedule->ready_count == 0) {
         return NULL;
     }
-    const uint32_t index = dw_choose(cluster, schedule->ready_count);
-    dw_thread *next = schedule->ready[index];
-    schedule->ready[index] = schedule->ready[--schedule->ready_count];
-    if (next->stack == NULL) {
+    dw_thread **top = &schedule->ready[--schedule->ready_count];
+    dw_thread *next = *top;
+    if (__builtin_expect(next->stack_floor == 0, 0)) {
         give_stack(next);
+    }
+    if (schedule->ready_count >= 2) {
+        const uint8_t *context = top[-1]->fiber.context;
+        for (size_t line = 0; line < PREFETCHED_LINES; line++) {
+            __builtin_prefetch((const void *)((uintptr_t)context + line * DW_CACHE_LINE));
+        }
+        __builtin_prefetch(top[-2]);
     }
     return next;
 }
 
 static inline void switch_to(dw_thread *self, dw_thread *next)
 {
-    if (__builtin_expect(!self->stack->guarded, 0) && dw_stack_canary_is_dead(self->stack)) {
+    if (__builtin_expect(self->has_canary, 0) && dw_stack_canary_is_dead(self->stack)) {
         dw_stack_overflow(self);
     }
     dw_current = next;
@@ -116,6 +123,31 @@ void dw_run_ready(dw_cluster *cluster)
     }
 }
 
+void dw_wake_lanes(dw_warp *warp, uint32_t lanes)
+{
+    if (lanes == 0) {
+        return;
+    }
+    dw_cluster *cluster = warp->cta->cluster;
+    dw_thread **ready = &cluster->schedule.ready[cluster->schedule.ready_count];
+    dw_thread *first = warp->lanes;
+    for (dw_shuffle order = dw_shuffle_of(cluster, lanes); order.left != 0; ready++) {
+        *ready = &first[dw_shuffle_next(&order)];
+        (*ready)->state = DW_THREAD_READY;
+    }
+    cluster->schedule.ready_count = (uint32_t)(ready - cluster->schedule.ready);
+}
+
+/* Trades places with any ready thread, so that threads which spin cannot starve the rest. */
+static void step_back(dw_thread *self)
+{
+    dw_schedule_state *schedule = &self->cluster->schedule;
+    dw_wake(self);
+    dw_thread **other = &schedule->ready[dw_choose(self->cluster, schedule->ready_count)];
+    schedule->ready[schedule->ready_count - 1] = *other;
+    *other = self;
+}
+
 void dw_wake_list(dw_thread **list)
 {
     for (dw_thread *thread = *list; thread != NULL; thread = thread->next) {
@@ -157,7 +189,7 @@ void dw_park(dw_thread *self, dw_wait wait)
 void dw_maybe_yield(dw_thread *self)
 {
     if (self->cluster->schedule.ready_count > 0 && dw_choose(self->cluster, ONE_YIELD_IN) == 0) {
-        dw_wake(self);
+        step_back(self);
         dw_suspend(self);
     }
 }
@@ -186,7 +218,7 @@ void dw_preempt(dw_thread *self)
     }
     dw_refuel(schedule);
     dw_watch_briefly(cluster);
-    dw_wake(self);
+    step_back(self);
     /* A fair round wakes every poller, so a large cluster has them more rarely. */
     const uint32_t period = PREEMPTIONS_PER_FAIR_ROUND * cluster->run->cluster_ctas;
     if (schedule->steps_fuelled / DW_STEPS_PER_PREEMPTION % period == 0) {

@@ -1,8 +1,9 @@
 /* Switching between the threads of a cluster.
  *
- * A thread runs until it blocks, parks, yields or is preempted, then hands over directly to a
- * ready thread that the seed picks. Only when none is ready does the worker's own context run
- * again; slice.h says what happens then. */
+ * A thread runs until it blocks, parks, yields or is preempted, then hands over directly to the
+ * thread that became ready last. That keeps a warp's lanes in the cache together. The seed decides
+ * the order in which lanes and warps become ready, and where one that yields rejoins them. Only
+ * when none is ready does the worker's own context run again; slice.h says what happens then. */
 #ifndef DW_ENGINE_SCHEDULER_H
 #define DW_ENGINE_SCHEDULER_H
 
@@ -35,12 +36,30 @@ static inline void dw_wake(dw_thread *thread)
     schedule->ready[schedule->ready_count++] = thread;
 }
 
-static inline void dw_wake_lanes(dw_warp *warp, uint32_t lanes)
+/* Takes the members of a set of 32 in a seeded order. */
+typedef struct dw_shuffle {
+    uint32_t left; /* rotated by `offset` */
+    uint32_t offset;
+    bool descending;
+} dw_shuffle;
+
+static inline dw_shuffle dw_shuffle_of(dw_cluster *cluster, uint32_t members)
 {
-    for (; lanes != 0; lanes &= lanes - 1) {
-        dw_wake(&warp->lanes[dw_lowest_bit(lanes)]);
-    }
+    const uint32_t choice = dw_choose(cluster, 2 * DW_WARP_SIZE);
+    const uint32_t offset = choice / 2;
+    return (dw_shuffle){members >> offset | members << (-offset % DW_WARP_SIZE), offset,
+                        choice % 2 != 0};
 }
+
+static inline uint32_t dw_shuffle_next(dw_shuffle *shuffle)
+{
+    const uint32_t bit = shuffle->descending ? 31 - (uint32_t)__builtin_clz(shuffle->left)
+                                             : dw_lowest_bit(shuffle->left);
+    shuffle->left ^= 1U << bit;
+    return (bit + shuffle->offset) % DW_WARP_SIZE;
+}
+
+void dw_wake_lanes(dw_warp *warp, uint32_t lanes);
 
 /* Wakes the threads that are linked through `next`, and empties the list. */
 void dw_wake_list(dw_thread **list);

@@ -8,12 +8,24 @@
 #include "isa/instruction.h"
 #include "isa/state.h"
 
+/* A lane's operands are packed into its `scalar`, which a reduction's result then replaces. */
+enum { CALL_PREDICATE = 1, CALL_FORM_SHIFT = 1, CALL_FORM_MASK = 7, CALL_THREADS_SHIFT = 4 };
+
 typedef struct barrier_call {
     dw_barrier_form form;
     uint32_t threads;
-    bool predicate;
-    uint32_t result;
 } barrier_call;
+
+static uint32_t pack(barrier_call call)
+{
+    return call.threads << CALL_THREADS_SHIFT | (uint32_t)call.form << CALL_FORM_SHIFT;
+}
+
+static barrier_call call_of(const dw_thread *lane)
+{
+    return (barrier_call){(dw_barrier_form)(lane->scalar >> CALL_FORM_SHIFT & CALL_FORM_MASK),
+                          lane->scalar >> CALL_THREADS_SHIFT};
+}
 
 /* One use of a barrier, from its first arrival to its completion. */
 typedef struct dw_cta_barrier {
@@ -91,13 +103,12 @@ static void complete_if_due(dw_cta *cta, cta_barrier *barrier)
     }
     DW_ANNOUNCE(cta->cluster, barrier_completed, cta, barrier->id, barrier->waiting,
                 barrier->threads != DW_WHOLE_CTA);
-    for (uint32_t warps = barrier->arrived; warps != 0; warps &= warps - 1) {
-        dw_warp *warp = &cta->warps[dw_lowest_bit(warps)];
+    for (dw_shuffle order = dw_shuffle_of(cta->cluster, barrier->arrived); order.left != 0;) {
+        dw_warp *warp = &cta->warps[dw_shuffle_next(&order)];
         const uint32_t waiting = barrier->waiting[warp->index];
         for (uint32_t lanes = reduces(barrier->form) ? waiting : 0; lanes != 0;
              lanes &= lanes - 1) {
-            barrier_call *call = warp->lanes[dw_lowest_bit(lanes)].operands;
-            call->result = reduction_result(barrier);
+            warp->lanes[dw_lowest_bit(lanes)].scalar = reduction_result(barrier);
         }
         dw_wake_lanes(warp, waiting);
     }
@@ -120,33 +131,33 @@ static bool same_count(const dw_cta *cta, uint32_t a, uint32_t b)
     return a == b || (a + b == all && (a == DW_WHOLE_CTA || b == DW_WHOLE_CTA));
 }
 
-static void require_agreement(const dw_thread *lane, const cta_barrier *barrier,
-                              const barrier_call *call)
+static void require_agreement(const dw_thread *lane, const cta_barrier *barrier)
 {
-    if (!same_count(lane->cta, call->threads, barrier->threads)) {
+    const barrier_call call = call_of(lane);
+    if (!same_count(lane->cta, call.threads, barrier->threads)) {
         disagree(dw_blame(dw_actor_of(lane), DW_KIND_BARRIER_COUNT,
                           "barrier %u is given %s while it is gathering %s", barrier->id,
-                          name_count(call->threads).text, name_count(barrier->threads).text),
+                          name_count(call.threads).text, name_count(barrier->threads).text),
                  barrier);
     }
-    if (call->form != barrier->form && (reduces(call->form) || reduces(barrier->form))) {
+    if (call.form != barrier->form && (reduces(call.form) || reduces(barrier->form))) {
         disagree(dw_blame(dw_actor_of(lane), DW_KIND_BARRIER_MIXED,
                           "barrier %u gets `%s` while it is gathering `%s`", barrier->id,
-                          form_names[call->form], form_names[barrier->form]),
+                          form_names[call.form], form_names[barrier->form]),
                  barrier);
     }
 }
 
 /* The ISA wants one aligned instruction for all the warps. Production code gives subsets of a CTA
  * several, so with a count that is only remarked on, and only under --strict. */
-static void check_alignment(const dw_thread *lane, cta_barrier *barrier, const barrier_call *call)
+static void check_alignment(const dw_thread *lane, cta_barrier *barrier)
 {
     const dw_actor other = barrier->first_aligned;
     if (other.thread == NULL) {
         barrier->first_aligned = dw_actor_of(lane);
         return;
     }
-    const bool whole_cta = call->threads == DW_WHOLE_CTA;
+    const bool whole_cta = call_of(lane).threads == DW_WHOLE_CTA;
     if (other.where == lane->where || !(whole_cta || lane->cluster->run->config.strict)) {
         return;
     }
@@ -166,7 +177,7 @@ static void check_alignment(const dw_thread *lane, cta_barrier *barrier, const b
 
 static cta_barrier *admit_warp(const dw_thread *first, uint32_t id)
 {
-    const barrier_call *call = first->operands;
+    const barrier_call call = call_of(first);
     cta_barrier **slot = &dw_cta_state(first->cta)->barriers[id];
     if (*slot == NULL) {
         *slot = dw_cluster_take(first->cluster, sizeof **slot);
@@ -175,8 +186,8 @@ static cta_barrier *admit_warp(const dw_thread *first, uint32_t id)
     const uint32_t index = first->warp->index;
     if (barrier->arrived == 0) {
         barrier->id = id;
-        barrier->threads = call->threads;
-        barrier->form = call->form;
+        barrier->threads = call.threads;
+        barrier->form = call.form;
         barrier->first = dw_actor_of(first);
         barrier->first_aligned.thread = NULL;
         barrier->voters = barrier->votes = 0;
@@ -196,21 +207,25 @@ static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
 {
     const dw_thread *first = dw_first_lane(warp, meeting);
     cta_barrier *barrier = admit_warp(first, (uint32_t)meeting->qualifiers);
-    uint32_t waiting = 0;
+    const uint32_t usual = pack((barrier_call){barrier->form, barrier->threads});
+    uint32_t waiting = barrier->form != DW_BARRIER_ARRIVE ? meeting->arrived : 0;
+    uint32_t votes = 0;
     for (uint32_t lanes = meeting->arrived; lanes != 0; lanes &= lanes - 1) {
         dw_thread *lane = &warp->lanes[dw_lowest_bit(lanes)];
-        const barrier_call *call = lane->operands;
-        if (call->threads != barrier->threads || call->form != barrier->form) {
-            require_agreement(lane, barrier, call);
+        if ((lane->scalar & ~(uint32_t)CALL_PREDICATE) != usual) {
+            require_agreement(lane, barrier);
+            waiting = (waiting & ~(1U << lane->lane)) |
+                      (uint32_t)(call_of(lane).form != DW_BARRIER_ARRIVE) << lane->lane;
         }
-        barrier->votes += call->predicate;
-        waiting |= (uint32_t)(call->form != DW_BARRIER_ARRIVE) << lane->lane;
-        lane->wait = (dw_wait){&waits_for_barrier, barrier, 0};
+        votes += lane->scalar & CALL_PREDICATE;
+        lane->wait.kind = &waits_for_barrier;
+        lane->wait.object = barrier;
     }
+    barrier->votes += votes;
     barrier->voters += dw_bit_count(meeting->arrived);
     barrier->waiting[warp->index] = waiting;
     if (meeting->aligned && waiting != 0) {
-        check_alignment(first, barrier, first->operands);
+        check_alignment(first, barrier);
     }
     DW_ANNOUNCE(first->cluster, barrier_arrival, first, barrier->id,
                 barrier->threads != DW_WHOLE_CTA);
@@ -253,9 +268,9 @@ uint32_t dw_op_barrier(const dw_site *site, dw_barrier_form form, dw_alignment a
         return 0;
     }
     check_operands(self, form, id, threads);
-    barrier_call call = {form, threads, predicate, 0};
-    dw_meet(self, &barrier_collective, id, DW_FULL_MASK, alignment == DW_ALIGNED, &call);
-    return call.result;
+    self->scalar = pack((barrier_call){form, threads}) | predicate;
+    dw_meet(self, &barrier_collective, id, DW_FULL_MASK, alignment == DW_ALIGNED, NULL);
+    return reduces(form) ? self->scalar : 0;
 }
 
 void dw_barriers_after_exit(dw_cta *cta)

@@ -10,8 +10,9 @@ static uint32_t missing_warps(const dw_cta *cta)
 
 static dw_phrase cluster_problem(const dw_thread *waiter)
 {
-    return dw_phrase_of("the cluster barrier cannot complete phase %llu",
-                        (unsigned long long)waiter->cluster->isa->cluster_phase);
+    return dw_phrase_of(
+        "the cluster barrier cannot complete phase %llu",
+        waiter->cluster->isa != NULL ? (unsigned long long)waiter->cluster->isa->cluster_phase : 0);
 }
 
 static void explain_cluster_wait(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading)
@@ -29,6 +30,17 @@ static void explain_cluster_wait(dw_diagnosis *diagnosis, const dw_thread *waite
 
 static const dw_wait_kind waits_for_cluster = {3, cluster_problem, explain_cluster_wait, NULL};
 
+static void release_warps(dw_cta *cta)
+{
+    dw_isa_cta *state = dw_cta_state(cta);
+    for (dw_shuffle order = dw_shuffle_of(cta->cluster, state->cluster_arrived); order.left != 0;) {
+        const uint32_t index = dw_shuffle_next(&order);
+        dw_wake_lanes(&cta->warps[index], state->cluster_waiting[index]);
+        state->cluster_waiting[index] = 0;
+    }
+    state->cluster_arrived = 0;
+}
+
 static void complete_if_due(dw_cluster *cluster)
 {
     const uint32_t ranks = cluster->run->cluster_ctas;
@@ -43,12 +55,11 @@ static void complete_if_due(dw_cluster *cluster)
     if (arrived == 0) {
         return;
     }
-    for (uint32_t rank = 0; rank < ranks; rank++) {
-        dw_cta_state(&cluster->ctas[rank])->cluster_arrived = 0;
-    }
     DW_ANNOUNCE(cluster, cluster_barrier_completed, cluster);
     dw_cluster_state(cluster)->cluster_phase++;
-    dw_wake_list(&cluster->isa->cluster_waiters);
+    for (dw_shuffle order = dw_shuffle_of(cluster, (1U << ranks) - 1); order.left != 0;) {
+        release_warps(&cluster->ctas[dw_shuffle_next(&order)]);
+    }
 }
 
 void dw_cluster_barrier_after_exit(dw_cluster *cluster)
@@ -73,7 +84,7 @@ static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
     uint32_t relaxed = 0;
     for (uint32_t lanes = meeting->arrived; lanes != 0; lanes &= lanes - 1) {
         const dw_thread *lane = &warp->lanes[dw_lowest_bit(lanes)];
-        relaxed |= (uint32_t)(*(const dw_order *)lane->operands == DW_RELAXED) << lane->lane;
+        relaxed |= (uint32_t)(lane->scalar == DW_RELAXED) << lane->lane;
     }
     DW_ANNOUNCE(first->cluster, cluster_arrival, warp, relaxed);
     dw_wake_lanes(warp, meeting->arrived);
@@ -92,12 +103,9 @@ static void warp_waits(dw_warp *warp, const dw_meeting *meeting)
         dw_wake_lanes(warp, meeting->arrived);
         return;
     }
-    dw_isa_cluster *cluster = dw_cluster_state(warp->cta->cluster);
+    state->cluster_waiting[warp->index] = meeting->arrived;
     for (uint32_t lanes = meeting->arrived; lanes != 0; lanes &= lanes - 1) {
-        dw_thread *lane = &warp->lanes[dw_lowest_bit(lanes)];
-        lane->wait = (dw_wait){&waits_for_cluster, NULL, 0};
-        lane->next = cluster->cluster_waiters;
-        cluster->cluster_waiters = lane;
+        warp->lanes[dw_lowest_bit(lanes)].wait = (dw_wait){&waits_for_cluster, NULL, 0};
     }
 }
 
@@ -109,7 +117,8 @@ void dw_op_cluster_arrive(const dw_site *site, dw_order order, dw_alignment alig
     dw_thread *self = dw_enter(site);
     if (self != NULL) {
         dw_require_sm(self, 90, arrive_collective.name);
-        dw_meet(self, &arrive_collective, 0, DW_FULL_MASK, alignment == DW_ALIGNED, &order);
+        self->scalar = order;
+        dw_meet(self, &arrive_collective, 0, DW_FULL_MASK, alignment == DW_ALIGNED, NULL);
     }
 }
 

@@ -11,13 +11,14 @@ typedef struct dw_isa_cta {
     struct dw_cta_barrier *barriers[DW_CTA_BARRIERS];
     struct dw_mbarrier_state *mbarriers;
     /* The cluster barrier, a bit for each warp. */
-    uint32_t cluster_arrived;  /* in the current phase */
-    uint32_t cluster_unwaited; /* arrived, and has not come to its wait */
+    uint32_t cluster_arrived;               /* in the current phase */
+    uint32_t cluster_unwaited;              /* arrived, and has not come to its wait */
+    uint32_t cluster_waiting[DW_MAX_WARPS]; /* lanes */
     dw_where cluster_arrival[DW_MAX_WARPS];
 } dw_isa_cta;
 
 typedef struct dw_isa_cluster {
-    dw_thread *cluster_waiters;
+
     uint64_t cluster_phase;
     /* Records of async operations that have landed. */
     struct dw_async *spare_copies;

@@ -13,11 +13,12 @@
 /* Work is counted in steps, so that a seed gives the same search on any machine. */
 enum {
     DEFAULT_SAMPLES = 64,
-    LEAST_SAMPLES = 2,
+    LEAST_SAMPLES = 1,
     SAMPLING_WORK = 4000000,
     EXPLORING_WORK_PER_RUN = 4000,
-    SPARE_MOVES = 10000,
-    MOVES_PER_STEP = 8
+    SPARE_MOVES = 100000,
+    MOST_MOVES_PER_STEP = 2,
+    USUAL_STEPS_PER_MOVE = 8
 };
 
 typedef struct search {
@@ -127,7 +128,7 @@ static uint64_t count_moves(const search *state)
 {
     const dw_run *run = state->bench.run;
     if (state->first_work > SAMPLING_WORK / DEFAULT_SAMPLES) {
-        return state->first_work / MOVES_PER_STEP;
+        return state->first_work / USUAL_STEPS_PER_MOVE;
     }
     const dw_script plain = {.setting = {.seed = run->config.seed}};
     dw_trial trial = dw_play_script(&state->bench, &plain, NULL);
@@ -140,6 +141,7 @@ static void sample(search *state, uint64_t last)
 {
     const dw_launch_config *config = &state->bench.run->config;
     const uint64_t moves = count_moves(state);
+    uint64_t work = 0;
     for (uint64_t number = (uint64_t)config->shard + 1; number <= last && !state->over;
          number += config->shards) {
         const uint64_t seed = dw_random_stream(config->seed, ~number);
@@ -149,6 +151,7 @@ static void sample(search *state, uint64_t last)
         dw_sampler again = sampler;
         dw_trial trial = dw_run_trial(&state->bench, setting, &sampler.policy);
         state->conclusion->schedules += trial.stepping.finished;
+        work += trial.work;
         if (dw_first_failure(&trial.diagnoses) != NULL) {
             report_failure(state, &trial, setting, &again.policy);
         } else {
@@ -156,6 +159,10 @@ static void sample(search *state, uint64_t last)
         }
         dw_progress_show(&state->progress, state->bench.run->kernel->name, "sampling", number,
                          last);
+        /* Threads that contend can make a schedule far longer than the first. */
+        if (config->schedules == 0 && work > SAMPLING_WORK) {
+            return;
+        }
     }
 }
 
@@ -186,7 +193,7 @@ static void search_beyond_first(search *state, const dw_script *replay)
                     run->kernel->name);
         return;
     }
-    state->bench.most_moves = SPARE_MOVES + MOVES_PER_STEP * state->first_work;
+    state->bench.most_moves = SPARE_MOVES + MOST_MOVES_PER_STEP * state->first_work;
     state->progress = dw_progress_begin();
     run->config.workers = 1;
     run->muted = true;

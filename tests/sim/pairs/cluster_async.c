@@ -63,7 +63,7 @@ DW_KERNEL_WITH_SHARED(store_not_awaited, pair_args, args, scratch, s)
     if (dw_cluster_ctarank() == 0) {
         dw_st_async(peer->data, 7U, &peer->bar); /* @issue */
     }
-    dw_cluster_sync();
+    dw_cluster_sync(); /* @barrier */
     if (dw_cluster_ctarank() == 0 || (args->faulty && args->variant == EXITS)) {
         return;
     }
@@ -110,11 +110,11 @@ static const pair pairs[] = {
     {&store_at_home, .ctas = 2, .launch = launch_apart, .results = {14}, .report =
      "@fault: error[async-target]: `st.async` needs a cluster of more than one CTA"},
     {&store_not_awaited, .variant = READS, TWO_CTAS, .results = {7}, .report =
-     "@read: error[async-race]: a load at `s.data[0]` meets a `st.async` that is still writing "
-     "there\n"
-     "  kernel `store_not_awaited`, block (1,0,0), thread 0\n"
-     "@issue: note: thread 0 of block (0,0,0) issued it here\n"
-     "  help: wait for the operation first; a barrier or fence does not complete it\n"},
+     "@read: error[async-race]: a load at `s.data[0]` races with a `st.async`\n"
+     "  kernel `store_not_awaited`, block (1,0,0): thread 0 reads here, 4 bytes at a time\n"
+     "@issue: note: thread 0 of block (0,0,0) issues it here\n"
+     "@barrier: note: the last synchronization between them is here\n"
+     "  help: first wait, with acquire, for the phase that counts its bytes\n"},
     {&store_not_awaited, .variant = EXITS, TWO_CTAS, .results = {7}, .report =
      "@issue: error[peer-lifetime]: this `st.async` is still in flight when its target, block "
      "(1,0,0), exits\n"
@@ -123,8 +123,8 @@ static const pair pairs[] = {
     {&store_not_awaited, .variant = INVALIDATES, TWO_CTAS, .results = {7}, .report =
      "@inval: error[async-race]: `s.bar` is invalidated while a `st.async` has yet to signal it"},
     {&stores_collide, TWO_CTAS, .results = {7}, .report =
-     "@fault: error[async-race]: a `st.async` at `s.data[0]` of block (1,0,0) meets a `st.async` "
-     "that is still writing there"},
+     "@fault: error[async-race]: a `st.async` at `s.data[0]` of block (1,0,0) races with a "
+     "`st.async`"},
 };
 /* clang-format on */
 

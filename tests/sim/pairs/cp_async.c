@@ -113,7 +113,7 @@ DW_KERNEL_WITH_SHARED(pending_overflows, pair_args, args, scratch, s)
 #define WRITE_AT "]: a `cp.async` write of 16 bytes at "
 #define READ_AT "]: a `cp.async` read of 16 bytes at "
 #define STILL_WRITING(what)                                                                        \
-    "@fault: error[async-race]: " what " meets a `cp.async` that is still writing there"
+    "@fault: error[async-race]: " what " races with a `cp.async` write"
 
 /* clang-format off */
 static const pair pairs[] = {
@@ -143,13 +143,13 @@ static const pair pairs[] = {
      "@first: note: the other was issued here\n"
      "  help: the copies of one group need separate destinations\n"},
     {&copies_overlap, .variant = 1, .results = {1 + 2 + 3 + 10},
-     .report = STILL_WRITING("a `cp.async` at `s.data[3]`")},
+     .report = STILL_WRITING("a `cp.async` write at `s.data[3]`")},
     {&copy_not_awaited, .variant = NO_WAIT, .results = {10}, .report =
      STILL_WRITING("a load at `s.data[0]`") "\n"
-     "  kernel `copy_not_awaited`, block (0,0,0), thread 0\n"
-     "@issue: note: thread 0 issued it here\n"
+     "  kernel `copy_not_awaited`, block (0,0,0): thread 0 reads here, 4 bytes at a time\n"
+     "@issue: note: thread 0 issues it here\n"
      "  note: this happened 4 times\n"
-     "  help: wait for the operation first; a barrier or fence does not complete it\n"},
+     "  help: wait for the copy first; a barrier or fence does not complete it\n"},
     {&copy_not_awaited, .variant = NO_COMMIT, .results = {10},
      .report = STILL_WRITING("a load at `s.data[0]`")},
     {&copy_not_awaited, .variant = NEWEST_LEFT, .results = {10},
@@ -159,8 +159,8 @@ static const pair pairs[] = {
     {&written_too_soon, .variant = 0, .results = {10},
      .report = STILL_WRITING("a store at `s.data[3]`")},
     {&written_too_soon, .variant = 1, .results = {10}, .report =
-     "@fault: error[async-race]: a store at offset 12 of a global allocation meets a `cp.async` "
-     "that is still reading there"},
+     "@fault: error[async-race]: a store at offset 12 of a global allocation races with a "
+     "`cp.async` read"},
     {&copy_after_its_arrival, .results = {4}, .report = STILL_WRITING("a load at `s.data[3]`")},
     {&pending_overflows, .results = {4}, .report =
      "@fault: error[mbarrier-count]: `cp.async.mbarrier.arrive` raises the pending count of "

@@ -118,8 +118,7 @@ static const pair pairs[] = {
      "@ldmatrix: error[out-of-bounds]: on sm_75, even an unused `ldmatrix` row of 16 bytes at "
      "shared offset 0x210 is out of bounds"},
     {&row_in_flight, .threads = 32, .results = {SUM_OF_LANES + 32}, .report =
-     "@ldmatrix: error[async-race]: a load at `s.data[0]` meets a `cp.async` that is still "
-     "writing there"},
+     "@ldmatrix: error[async-race]: a load at `s.data[0]` races with a `cp.async` write"},
     {&lane_has_exited, .variant = 0, .threads = 32, .results = {SUM_OF_LANES}, .report =
      "@ldmatrix: error[divergence]: `ldmatrix` needs all 32 lanes, and lane 31 of warp 0 has "
      "exited or does not exist"},

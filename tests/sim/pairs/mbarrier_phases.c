@@ -104,7 +104,7 @@ static const pair pairs[] = {
      "@arrive: error[mbarrier-no-complete]: a noComplete arrival completes phase 0 of `s.bar`"},
     {&no_complete_completes, .variant = 1, .results = {3}, .report =
      "@drop: error[mbarrier-no-complete]: a noComplete arrival completes phase 0 of `s.bar`"},
-    {&phase_unseen, .variant = 0, .results = {1}, .report =
+    {&phase_unseen, .variant = 0, .options.no_check = 1, .results = {1}, .report =
      "@fault: error[mbarrier-overrun]: `s.bar` gets an arrival in phase 1 before any wait has "
      "seen phase 0 complete\n"
      "  kernel `phase_unseen`, block (0,0,0), thread 0\n"
@@ -112,9 +112,12 @@ static const pair pairs[] = {
      "@init: note: thread 0 initialized it here\n"
      "@first: note: thread 0 made 1 arrival here in phase 0, and none since\n"
      "  help: some thread must wait for each phase before anyone arrives in the next\n"},
+    {&phase_unseen, .variant = 0, .results = {1}, .report =
+     "@fault: error[mbarrier-overrun]: `s.bar` gets an arrival in phase 1 that can come before "
+     "any wait has seen phase 0 complete"},
     {&phase_unseen, .variant = 1, .results = {1}, .report =
-     "@late: error[mbarrier-overrun]: `s.bar` gets an arrival in phase 1 before any wait has "
-     "seen phase 0 complete"},
+     "@late: error[mbarrier-overrun]: `s.bar` gets an arrival in phase 1 that can come before "
+     "any wait has seen phase 0 complete"},
 };
 /* clang-format on */
 
