@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define INVOCATION "drywarp merge"
 
@@ -161,6 +162,29 @@ static int merge_files(const word_list *paths, const outputs *wanted)
     return joined.first_path ? outputs_write(wanted, &joined.all) : EXIT_USAGE;
 }
 
+/* In `drywarp merge --json *.json`, the output's name was forgotten. */
+static bool is_a_shard(const char *path)
+{
+    struct stat status;
+    report part;
+    return path && stat(path, &status) == 0 && S_ISREG(status.st_mode) && !read_json(path, &part) &&
+           !part.merged;
+}
+
+static int check_and_merge(const word_list *paths, const outputs *wanted)
+{
+    if (paths->count == 0)
+        return usage_error(INVOCATION, "give the reports to merge");
+    if (!formats_available())
+        return EXIT_GAVE_UP;
+    const char *endangered = is_a_shard(wanted->json) ? wanted->json : wanted->sarif;
+    if (is_a_shard(endangered))
+        return usage_error(INVOCATION, "'%s' is a shard's report, and would be overwritten",
+                           endangered);
+    const int status = outputs_check(wanted, INVOCATION);
+    return status == EXIT_SUCCESS ? merge_files(paths, wanted) : status;
+}
+
 static int merge_main(char **words)
 {
     outputs wanted = {NULL, NULL};
@@ -180,10 +204,7 @@ static int merge_main(char **words)
         return status;
     while (*words && *++words)
         word_list_add(&paths, *words);
-    if (paths.count == 0)
-        return usage_error(INVOCATION, "give the reports to merge");
-    status = formats_available() ? outputs_check(&wanted, INVOCATION) : EXIT_GAVE_UP;
-    return status == EXIT_SUCCESS ? merge_files(&paths, &wanted) : status;
+    return check_and_merge(&paths, &wanted);
 }
 
 const command merge_command = {

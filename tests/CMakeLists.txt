@@ -23,6 +23,7 @@ endfunction()
 add_subdirectory(cli)
 add_subdirectory(package)
 add_subdirectory(proof)
+add_subdirectory(report)
 add_subdirectory(sim)
 add_subdirectory(tensor)
 

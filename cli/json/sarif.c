@@ -70,18 +70,26 @@ static json_t *whole_message(const finding *found, json_t *related)
     return message_value(found->replay ? keep_format("%s\nreplay: %s", text, found->replay) : text);
 }
 
+static const char *unwrapped(const char *paragraph)
+{
+    char *line = keep_format("%s", paragraph);
+    for (char *end = strchr(line, '\n'); end; end = strchr(end, '\n'))
+        *end = ' ';
+    return line;
+}
+
 /* clang-format off */
 static json_t *rule_value(const char *kind)
 {
     const explanation *known = explanation_of(kind);
-    const char *advice = keep_format("`drywarp explain %s` shows a faulty and a fixed example.",
-                                     kind);
+    const char *meaning = known ? unwrapped(known->meaning) : kind;
+    const char *help = keep_format("%s\n`drywarp explain %s` shows a faulty and a fixed example.",
+                                   meaning, kind);
     return json_pack("{s:o, s:o, s:o, s:o, s:{s:[s]}}",
                      "id", value_of_text(kind),
                      "shortDescription", message_value(known ? known->summary : kind),
-                     "fullDescription", message_value(known ? known->meaning : kind),
-                     "help", message_value(known ? keep_format("%s\n%s", known->meaning, advice)
-                                                 : advice),
+                     "fullDescription", message_value(meaning),
+                     "help", message_value(help),
                      "properties", "tags", "correctness");
 }
 

@@ -32,33 +32,46 @@ static char *trimmed(char *text)
     return text;
 }
 
-static bool parse_kind(const char *text, dw_kind *kind, complaint *problem)
+/* Evens out what word processors, web pages and Windows do to a rule. */
+static char *tidied(char *text)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    for (char *at = strstr(text, no_break_space); at; at = strstr(at, no_break_space))
+        memset(at, ' ', strlen(no_break_space));
+    for (char *at = strchr(text, '\\'); at; at = strchr(at, '\\'))
+        *at = '/';
+    return trimmed(text);
+}
+
+/* `rule` is the whole of which `text` was to be the kind. */
+static bool parse_kind(const char *text, const char *rule, dw_kind *kind, complaint *problem)
 {
     if (dw_kind_parse(text, kind))
         return true;
     if (strpbrk(text, "./"))
         snprintf(problem->text, sizeof problem->text,
-                 "'%.100s' is no rule; write KIND, FILE:LINE or KIND:FILE:LINE", text);
+                 "'%s' is no rule; write KIND, FILE:LINE or KIND:FILE:LINE", rule);
     else
         dw_kind_explain(text, problem->text, sizeof problem->text);
     return false;
 }
 
-/* Takes a leading kind off `*place`. A blank ends one too, but may also be in a file's name. */
-static bool take_kind(char **place, dw_kind *kind, complaint *problem)
+/* Takes a leading kind off `*place`, if there is one. A blank may end a kind, but may also be in
+ * a file's name. */
+static const char *take_kind(char **place)
 {
     char *end = strchr(*place, ':');
     if (!end) {
         end = *place + strcspn(*place, BLANKS);
         char word[32];
         snprintf(word, sizeof word, "%.*s", (int)(end - *place), *place);
-        if (*end == '\0' || !dw_kind_is_mistyped(word))
-            return true;
+        if (strpbrk(word, "./") || !dw_kind_is_mistyped(word))
+            return NULL;
     }
+    char *name = *place;
+    *place = trimmed(*end != '\0' ? end + 1 : end);
     *end = '\0';
-    const char *name = trimmed(*place);
-    *place = trimmed(end + 1);
-    return parse_kind(name, kind, problem);
+    return trimmed(name);
 }
 
 static bool add(dw_rules *rules, dw_kind kind, const char *file, uint32_t line, complaint *problem)
@@ -77,20 +90,25 @@ static bool add(dw_rules *rules, dw_kind kind, const char *file, uint32_t line, 
 
 static bool parse_rule(dw_rules *rules, char *text, complaint *problem)
 {
+    char rule[128];
+    snprintf(rule, sizeof rule, "%s", text);
     dw_kind kind = ANY_KIND;
     char *colon = strrchr(text, ':');
     if (!colon)
         return *text == '\0' ||
-               (parse_kind(text, &kind, problem) && add(rules, kind, "", 0, problem));
-    snprintf(problem->text, sizeof problem->text,
-             "'%.100s' must end in FILE:LINE, with a line number from 1", text);
-    const char *number = trimmed(colon + 1);
-    uint64_t line = 0;
-    if (!dw_parse_decimal(number, strlen(number), &line) || line == 0 || line > UINT32_MAX)
-        return false;
+               (parse_kind(text, rule, &kind, problem) && add(rules, kind, "", 0, problem));
     *colon = '\0';
+    const char *number = trimmed(colon + 1);
     char *file = trimmed(text);
-    return take_kind(&file, &kind, problem) && *file != '\0' &&
+    const char *name = take_kind(&file);
+    uint64_t line = 0;
+    if (!dw_parse_decimal(number, strlen(number), &line) || line == 0 || line > UINT32_MAX ||
+        *file == '\0') {
+        snprintf(problem->text, sizeof problem->text,
+                 "'%s' must end in FILE:LINE, with a line number from 1", rule);
+        return false;
+    }
+    return (!name || parse_kind(name, rule, &kind, problem)) &&
            add(rules, kind, file, (uint32_t)line, problem);
 }
 
@@ -100,7 +118,7 @@ static bool load_list(dw_rules *rules, const char *list, char *error, size_t err
     char *copy = strdup(list);
     bool good = copy != NULL;
     for (char *rest = copy; good && rest;)
-        good = parse_rule(rules, trimmed(strsep(&rest, ",")), &problem);
+        good = parse_rule(rules, tidied(strsep(&rest, ",")), &problem);
     free(copy);
     if (!good)
         snprintf(error, error_size, "--suppress: %s", problem.text);
@@ -120,7 +138,7 @@ static bool parse_line(dw_rules *rules, char *line, size_t length, complaint *pr
     while (good && line) {
         char *rule = strsep(&line, "\r");
         rule[strcspn(rule, "#")] = '\0';
-        good = parse_rule(rules, trimmed(rule), problem);
+        good = parse_rule(rules, tidied(rule), problem);
     }
     return good;
 }

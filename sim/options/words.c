@@ -74,9 +74,16 @@ static size_t distance(const char *from, const char *to)
     return row[length];
 }
 
+/* Near enough, and no other kind is nearer. */
 static bool is_slip(const char *typed, const char *name)
 {
-    return distance(typed, name) <= 2 + strlen(name) / 12;
+    const size_t slips = distance(typed, name);
+    if (slips > 2 + strlen(name) / 12)
+        return false;
+    for (dw_kind each = 0; each < DW_KIND_COUNT; each++)
+        if (distance(typed, kind_names[each]) < slips)
+            return false;
+    return true;
 }
 
 static bool overlaps(const char *typed, const char *name)

@@ -51,6 +51,9 @@ static void zeros_become_the_defaults(void **state)
     assert_int_equal(config.max_steps, 1000000000);
     assert_int_equal(config.stack_kib, 128);
     assert_int_equal(config.spin_seconds, 10);
+    assert_true(config.schedules == 0 && config.exhaustive == 500);
+    assert_true(config.shard == 1 && config.shards == 1);
+    assert_null(resolved((dw_launch_config){.replay = ""}).replay);
     assert_false(config.no_check || config.strict);
     assert_true(config.grid.x == 3 && config.block.x == 64);
 }
@@ -140,6 +143,37 @@ static void a_replay_keeps_a_default_that_overrode_the_program(void **state)
                   "drywarp run --seed 1 --arch sm_90a --no-check=0 ");
 }
 
+static void a_shard_is_one_of_its_parts(void **state)
+{
+    (void)state;
+    expect_refusal((dw_launch_config){.shard = 3, .shards = 2}, "shard is '3/2', but must be I/N");
+    expect_refusal((dw_launch_config){.shards = 2}, "shard is '0/2'");
+    const char *const texts[] = {"0/0",   "0/4",       "5/4",          "2",           "1/", "/1",
+                                 "1/2/3", "1/1000001", "4294967297/2", "1/4294967298"};
+    for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++) {
+        setenv("DRYWARP_SHARD", texts[i], 1);
+        expect_refusal(dw_config(1, 1), "DRYWARP_SHARD is '");
+    }
+    setenv("DRYWARP_SHARD", "3/1000000", 1);
+    const dw_launch_config config = resolved((dw_launch_config){.shard = 1, .shards = 2});
+    assert_true(config.shard == 3 && config.shards == 1000000);
+}
+
+static void a_replay_file_takes_the_place_of_the_search(void **state)
+{
+    (void)state;
+    dw_launch_config config = {.schedules = 9,
+                               .exhaustive = 8,
+                               .shard = 2,
+                               .shards = 3,
+                               .replay_dir = "out",
+                               .suppress = "race"};
+    expect_replay(config, "drywarp run --seed 1 --schedules 9 --exhaustive 8 --shard 2/3 "
+                          "--suppress race ");
+    config.replay = "out/a b";
+    expect_replay(config, "drywarp run --seed 1 --replay 'out/a b' --suppress race ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -151,6 +185,8 @@ int main(void)
         cmocka_unit_test_setup(a_variable_must_be_a_plain_number, clear_variables),
         cmocka_unit_test_setup(a_replay_names_what_decides_the_outcome, clear_variables),
         cmocka_unit_test_setup(a_replay_keeps_a_default_that_overrode_the_program, clear_variables),
+        cmocka_unit_test_setup(a_shard_is_one_of_its_parts, clear_variables),
+        cmocka_unit_test_setup(a_replay_file_takes_the_place_of_the_search, clear_variables),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,3 +50,8 @@ void assert_contains(const char *text, const char *part)
     if (!strstr(text, part))
         fail_msg("expected \"%s\" in:\n%s", part, text);
 }
+
+void expect_stderr(int status, const char *script, const char *part)
+{
+    assert_contains(shell(status, script)->err, part);
+}

@@ -39,6 +39,9 @@ static void a_wrong_value_stops_the_run_before_it_starts(void **state)
                                                           "from 1 to 1024");
     expect_usage_error("drywarp run --strict=yes echo", "--strict is 'yes', but must be 0 or 1");
     expect_usage_error("drywarp run --arch sm_70 echo", "--arch is 'sm_70', but must be sm_75,");
+    expect_usage_error("drywarp run --shard 0/4 echo", "'0/4', but must be I/N, with I from 1");
+    expect_usage_error("drywarp run --color red echo", "must be auto, always or never");
+    expect_usage_error("drywarp run --replay absent echo", "cannot read the replay file 'absent'");
     expect_usage_error("DRYWARP_SEED=x drywarp run echo", "DRYWARP_SEED is 'x'");
 }
 
@@ -64,6 +67,16 @@ static void options_become_variables(void **state)
                                      "DRYWARP_POLL_BUDGET=11\nDRYWARP_SEED=7\n"
                                      "DRYWARP_SPIN_SECONDS=13\nDRYWARP_STACK_KIB=64\n"
                                      "DRYWARP_STRICT=1\nDRYWARP_WORKERS=3\n");
+}
+
+static void paths_become_absolute(void **state)
+{
+    (void)state;
+    const shell_output *output =
+        shell(0, "touch r s; DRYWARP_REPLAY_DIR=d drywarp run --replay r --suppressions s env "
+                 "| grep '^DRYWARP_[^J]' | sed \"s|$(pwd -P)|HERE|\" | LC_ALL=C sort");
+    assert_string_equal(output->out, "DRYWARP_REPLAY=HERE/r\nDRYWARP_REPLAY_DIR=HERE/d\n"
+                                     "DRYWARP_SUPPRESSIONS=HERE/s\n");
 }
 
 static void a_flag_beats_its_variable(void **state)
@@ -101,6 +114,7 @@ int main(void)
         cmocka_unit_test(a_wrong_value_stops_the_run_before_it_starts),
         cmocka_unit_test(a_program_that_cannot_start_is_explained),
         cmocka_unit_test(options_become_variables),
+        cmocka_unit_test(paths_become_absolute),
         cmocka_unit_test(a_flag_beats_its_variable),
         cmocka_unit_test(words_after_the_program_are_its_own),
         cmocka_unit_test(the_replay_command_repeats_the_report),
