@@ -28,3 +28,9 @@ add_dependencies(check_replay check_subject)
 # This table joins the program that demands a pair for every kind.
 drywarp_target_kernels(sim_pairs SOURCES reports.c)
 add_test(NAME sim_pairs.reports COMMAND sim_pairs reports)
+
+# Without hooks nothing of these can run. The others still run their correct kernels.
+if(NOT TARGET drywarp::hooks)
+  set_tests_properties(check_workers check_replay sim_pairs.reports
+                       PROPERTIES SKIP_REGULAR_EXPRESSION "this build has no hooks")
+endif()

@@ -7,7 +7,7 @@
 
 /* Shapes. In a CTA of more than one warp, only each warp's first lane acts. */
 #define LANES(actors) .threads = (actors)
-#define WARPS(actors) .threads = 32 * (actors)
+#define WARPS(actors) .threads = (32 * (actors))
 #define CTAS(actors) .ctas = (actors), .cluster = (actors)
 #define CLUSTERS(actors) .ctas = (actors)
 

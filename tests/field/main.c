@@ -131,10 +131,10 @@ int main(void)
 {
     static const field_bug *const tables[] = {mbarrier_bugs, ring_bugs,   cluster_bugs,
                                               barrier_bugs,  memory_bugs, matrix_bugs,
-                                              false_alarms};
+                                              false_alarms,  NULL};
     static struct CMUnitTest tests[MOST_BUGS + 1];
     static size_t count;
-    for (size_t i = 0; i < COUNT(tables); i++) {
+    for (size_t i = 0; tables[i] != NULL; i++) {
         for (const field_bug *bug = tables[i]; bug->name != NULL && count < MOST_BUGS; bug++) {
             tests[count++] = (struct CMUnitTest){bug->name, test_bug, NULL, NULL, (void *)bug};
         }

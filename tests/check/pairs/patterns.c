@@ -1,6 +1,12 @@
 /* PTX ISA: Release and Acquire Patterns, Observation Order, Causality Order. */
 #include "litmus.h"
 
+DW_DEVICE void publish_message(board *b)
+{
+    write_message(b->data);
+    release_flag(&b->flag, 1);
+}
+
 enum { WRITER_FENCES_FIRST, READER_FENCES_FIRST, READER_FENCES_LAST };
 
 DW_KERNEL(fence_misplaced, pair_args, args)
@@ -61,8 +67,7 @@ DW_KERNEL(relaxed_load_then_acquire, pair_args, args)
 {
     board *b = global_board(args);
     if (actor() == 0) {
-        write_message(b->data);
-        release_flag(&b->flag, 1);
+        publish_message(b);
     } else if (actor() == 1) {
         await_relaxed(&b->flag, 1);
         if (args->variant == 1) {
@@ -95,8 +100,7 @@ DW_KERNEL(release_sequence, pair_args, args)
 {
     board *b = global_board(args);
     if (actor() == 0) {
-        write_message(b->data);
-        release_flag(&b->flag, 1);
+        publish_message(b);
     } else if (actor() == 1) {
         await_relaxed(&b->flag, 1);
         raise_flag_to_2(args, &b->flag);
@@ -112,8 +116,7 @@ DW_KERNEL(red_never_acquires, pair_args, args)
 {
     board *b = global_board(args);
     if (actor() == 0) {
-        write_message(b->data);
-        release_flag(&b->flag, 1);
+        publish_message(b);
         give_turn(args, 1);
     } else if (actor() == 1) {
         await_turn(args, 1);

@@ -24,8 +24,9 @@ typedef struct pair {
 
     /* Takes the place of dw_launch, where the fault is in host code. */
     dw_status (*launch)(const dw_kernel *kernel, dw_launch_config config, pair_args args);
-    const char *skip; /* why this build cannot run the pair */
-    uint32_t seeds;   /* for a slow pair, fewer than the default */
+    const char *skip;   /* why this build cannot run the pair */
+    uint32_t seeds;     /* for a slow pair, fewer than the default */
+    dw_verdict verdict; /* the twin's, if the test is about it */
 
     const char *report; /* for assert_report; NULL for a correct kernel with no faulty form */
     dw_status status;   /* of the faulty form, if not DW_ERROR_KERNEL */
@@ -33,7 +34,6 @@ typedef struct pair {
     uint32_t results[PAIR_RESULTS]; /* what the twin leaves at the start of `out` */
 
     const char *findings; /* for assert_findings, in place of a report; "" if there are none */
-    dw_verdict verdict;   /* the twin's, if the test is about it */
 } pair;
 
 /* Values of `skip`. */
