@@ -8,7 +8,7 @@ drywarp_target_kernels(proof SOURCES interpreter.c)
 
 # Without the hooks every verdict is `incomplete`.
 if(TARGET drywarp::hooks)
-  add_test(NAME proof.slice COMMAND proof 500)
+  add_test(NAME proof.slice COMMAND proof 1500)
   add_test(NAME proof.catches_a_naive_verdict COMMAND proof --naive 300)
   set_tests_properties(proof.catches_a_naive_verdict PROPERTIES
     PASS_REGULAR_EXPRESSION "disagreements: wrongly proved [1-9]")
