@@ -34,7 +34,7 @@ DW_KERNEL(clean, subject_args, args)
 /* Lines 11 and 13 race on two words, in both orders. Line 18 races with itself. */
 DW_KERNEL(racy, subject_args, args)
 {
-    for (uint32_t turn = 0; turn < 2; turn++) {
+    for (size_t turn = 0; turn < 2; turn++) {
         if (dw_tid().x == turn)
             args->words[4 * turn] = 1, args->words[4 * turn + 1] = 1;
         else
@@ -53,6 +53,9 @@ DW_KERNEL(rare, subject_args, args)
     dw_assert(dw_tid().x != 5 || ticket != 3);
 }
 
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Winvalid-source-encoding"
+#endif
 #line 1 "/elsewhere/a \"b\"\t%41\xff\xc3\xa9\xed\xa0\x80.c"
 DW_KERNEL(awkward, subject_args, args)
 {
