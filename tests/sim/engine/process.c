@@ -193,8 +193,9 @@ static void a_handler_set_during_a_launch_is_kept(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(host_threads_share_memory_but_not_findings),
+        /* First, since a process prints a finding only once. */
         cmocka_unit_test(findings_go_to_stderr_and_last_until_the_next_launch),
+        cmocka_unit_test(host_threads_share_memory_but_not_findings),
         cmocka_unit_test(handlers_and_masks_survive_a_crash),
         cmocka_unit_test(host_signals_reach_their_handlers_during_a_launch),
         cmocka_unit_test(a_handler_set_during_a_launch_is_kept),
