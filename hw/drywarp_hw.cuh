@@ -32,6 +32,7 @@
 
 #define DW_OP0(name) (dw_hw::op_##name())
 #define DW_OP(name, ...) (dw_hw::op_##name(__VA_ARGS__))
+#define DW_OP_VOID DW_OP
 #define DW_OPQ0(name, qualifiers) (dw_hw::op_##name<DW_HW_WRAP qualifiers>())
 #define DW_OPQ(name, qualifiers, ...) (dw_hw::op_##name<DW_HW_WRAP qualifiers>(__VA_ARGS__))
 

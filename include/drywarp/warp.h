@@ -58,7 +58,7 @@
 #define dw_activemask() DW_OP0(activemask)
 
 /* Lets other threads run. It orders nothing. */
-#define dw_nanosleep(nanoseconds) DW_OP(nanosleep, nanoseconds)
+#define dw_nanosleep(nanoseconds) DW_OP_VOID(nanosleep, nanoseconds)
 
 /* The rest of this file is not for direct use. Unary plus promotes narrow integers. */
 

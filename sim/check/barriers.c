@@ -7,14 +7,18 @@
 typedef struct generation {
     uint32_t warps;
     uint32_t waiters;
+
     uint32_t time[DW_MAX_WARPS];
     dw_where where[DW_MAX_WARPS];
 } generation;
 
 typedef struct dw_barrier_watch {
     dw_gather gather;
-    generation generations[2];
-    uint32_t current;
+    generation last;
+    generation current;
+    generation alone; /* all uses by one warp since the last by several */
+    bool is_alone;
+
 } barrier_watch;
 
 /* Gives lanes a view that covers their own. With one time too, their accesses share records. */
@@ -76,7 +80,8 @@ static void check_membership(const dw_thread *first_lane, uint32_t id, const gen
     }
     for (uint32_t others = last->warps; others != 0; others &= others - 1) {
         const uint32_t other = dw_lowest_bit(others);
-        if (!warp_runs_after(warp, &warp->cta->warps[other], last->time[other])) {
+        if (other != warp->index &&
+            !warp_runs_after(warp, &warp->cta->warps[other], last->time[other])) {
             dw_diagnosis *diagnosis =
                 dw_blame_once(dw_actor_of(first_lane), last->where[other], DW_KIND_BARRIER_RACE,
                               "which warps meet at barrier %u depends on timing", id);
@@ -90,7 +95,15 @@ static void check_membership(const dw_thread *first_lane, uint32_t id, const gen
     }
 }
 
-void dw_check_barrier_arrival(const dw_thread *first_lane, uint32_t id, bool counted)
+static void add_warp(generation *use, const dw_thread *first_lane)
+{
+    const uint32_t index = first_lane->warp->index;
+    use->warps |= 1U << index;
+    use->time[index] = dw_watch_of(first_lane->cluster)->now;
+    use->where[index] = first_lane->where;
+}
+
+void dw_check_barrier_arrival(const dw_thread *first_lane, uint32_t id, uint32_t threads)
 {
     dw_cluster *cluster = first_lane->cluster;
     barrier_watch **slot = &dw_cta_watch_of(first_lane->cta)->barriers[id];
@@ -98,15 +111,20 @@ void dw_check_barrier_arrival(const dw_thread *first_lane, uint32_t id, bool cou
         *slot = dw_cluster_take(cluster, sizeof **slot);
     }
     barrier_watch *barrier = *slot;
-    dw_watch_of(cluster)->tracks_execution |= counted;
-    check_membership(first_lane, id, &barrier->generations[barrier->current ^ 1]);
+    dw_watch_of(cluster)->tracks_execution |= threads != 0;
+    check_membership(first_lane, id, &barrier->last);
+    /* Uses by one warp complete as they begin, so they cannot mix with each other. */
+    if (threads != DW_WARP_SIZE) {
+        check_membership(first_lane, id, &barrier->alone);
+    }
 
     const dw_warp *warp = first_lane->warp;
     dw_gather_lanes(&barrier->gather, warp, DW_FULL_MASK, DW_FLOW_MEMORY);
-    generation *now = &barrier->generations[barrier->current];
-    now->warps |= 1U << warp->index;
-    now->time[warp->index] = dw_watch_of(cluster)->now;
-    now->where[warp->index] = first_lane->where;
+    barrier->is_alone = threads == DW_WARP_SIZE;
+    add_warp(&barrier->current, first_lane);
+    if (barrier->is_alone) {
+        add_warp(&barrier->alone, first_lane);
+    }
 }
 
 static void gather_exited_warps(dw_gather *gather, const dw_cta *cta)
@@ -127,7 +145,7 @@ void dw_check_barrier_completion(const dw_cta *cta, uint32_t id, const uint32_t 
     }
     dw_view *met = dw_gather_snapshot(cta->cluster, &barrier->gather);
     dw_gather_clear(&barrier->gather);
-    generation *done = &barrier->generations[barrier->current];
+    generation *done = &barrier->current;
     const uint32_t now = dw_watch_of(cta->cluster)->now;
     for (uint32_t warps = done->warps; warps != 0; warps &= warps - 1) {
         const uint32_t index = dw_lowest_bit(warps);
@@ -136,9 +154,11 @@ void dw_check_barrier_completion(const dw_cta *cta, uint32_t id, const uint32_t 
         adopt(first, waiting_lanes[index], met, now);
     }
     dw_view_release(met);
-    barrier->current ^= 1;
-    barrier->generations[barrier->current].warps = 0;
-    barrier->generations[barrier->current].waiters = 0;
+    if (!barrier->is_alone) {
+        barrier->last = *done;
+        barrier->alone.warps = 0;
+    }
+    done->warps = done->waiters = 0;
 }
 
 void dw_check_cluster_arrival(const dw_warp *warp, uint32_t relaxed_lanes)

@@ -8,7 +8,7 @@
 #include "check/state.h"
 
 void dw_check_lanes_met(const dw_warp *warp, uint32_t lanes, bool orders_memory);
-void dw_check_barrier_arrival(const dw_thread *first_lane, uint32_t id, bool counted);
+void dw_check_barrier_arrival(const dw_thread *first_lane, uint32_t id, uint32_t threads);
 void dw_check_barrier_completion(const dw_cta *cta, uint32_t id, const uint32_t *waiting_lanes,
                                  bool counted);
 void dw_check_cluster_arrival(const dw_warp *warp, uint32_t relaxed_lanes);

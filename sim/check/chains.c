@@ -14,13 +14,14 @@ static dw_link prepend(dw_record_supply *supply, const dw_party *party, dw_link 
                        uint8_t tidy_at)
 {
     const dw_deed *deed = &party->deed;
-    dw_record_body body = {*deed,
-                           {rest.record, 1, rest.thread, tidy_at, DW_REACH_CTA, deed->reach,
-                            deed->bytes, deed->commutes, 0}};
+    dw_record_body body = {
+        *deed,
+        {rest.record, 1, 0, tidy_at, DW_REACH_CTA, deed->reach, deed->bytes, deed->commutes, 0}};
     if (rest.record != 0) {
         const dw_record_body *next = dw_record_at(supply->pool, rest);
         const dw_reach distance = dw_distance(deed, party->thread, &next->deed, rest.thread);
         body.chain.length += next->chain.length;
+        body.chain.next_thread = (uint16_t)(rest.thread - party->thread);
         body.chain.spread = distance > next->chain.spread ? (uint8_t)distance : next->chain.spread;
         body.chain.reach = deed->reach < next->chain.reach ? deed->reach : next->chain.reach;
         body.chain.bytes = deed->bytes == next->chain.bytes ? deed->bytes : 0;
@@ -110,7 +111,7 @@ static dw_link tidied(const dw_accessor *now, dw_open_page *open, dw_access_clas
     tidying tidy = {now, which, malloc(length * sizeof(dw_party)), 0, NULL};
     dw_watch_of(now->thread->cluster)->tidyings++;
     for (dw_link link = chain; tidy.kept != NULL && link.record != 0;
-         link = dw_next_link(dw_record_at(supply->pool, link))) {
+         link = dw_next_link(supply->pool, link)) {
         const dw_deed *deed = &dw_record_at(supply->pool, link)->deed;
         if (!is_redundant(&tidy, deed, link.thread)) {
             tidy.kept[tidy.count++] = (dw_party){*deed, link.thread};
@@ -174,7 +175,8 @@ void dw_chain_add(const dw_accessor *now, dw_open_page *open, dw_access_class wh
         return;
     }
     if (same_actor && which != DW_WEAK_WRITES) {
-        set_head(now, open, which, cell, dw_next_link(head), head->chain.tidy_at);
+        set_head(now, open, which, cell, dw_next_link(open->supply->pool, chain),
+                 head->chain.tidy_at);
     } else if (head->chain.length >> head->chain.tidy_at != 0) {
         tidy_and_add(now, open, which, cell, chain);
     } else {

@@ -125,10 +125,34 @@ static void import_from_grid(dw_cluster *cluster, local_flag *flag, const global
     flag->imported = view;
 }
 
+static void remember_flag(const dw_thread *thread, const dw_place *place, dw_reach reach,
+                          const dw_view *released)
+{
+    dw_fence_watch *fences = fences_of(thread);
+    for (dw_reach each = DW_REACH_CTA; fences->flag != place->host && each < DW_REACHES; each++) {
+        dw_view_assign(&fences->read_of_flag[each], NULL);
+    }
+    fences->flag = place->host;
+    dw_view_join(thread->cluster, &fences->read_of_flag[reach], released, DW_FLOW_MEMORY);
+}
+
+/* A strong read and a later acquire of one location are an acquire pattern too. */
+static void acquire_earlier_reads(const dw_thread *thread, const dw_place *place, dw_scope scope)
+{
+    const dw_fence_watch *fences = dw_thread_watch_of(thread)->fences;
+    for (dw_reach reach = DW_REACH_CTA;
+         fences != NULL && fences->flag == place->host && reach <= dw_reach_of(scope); reach++) {
+        dw_order_observe(thread, fences->read_of_flag[reach], reach, true);
+    }
+}
+
 void dw_order_read(const dw_thread *thread, const dw_place *place, const dw_access *access)
 {
     dw_cluster *cluster = thread->cluster;
     const bool is_global = place->space == DW_SPACE_GLOBAL;
+    if (acquires(access->order)) {
+        acquire_earlier_reads(thread, place, access->scope);
+    }
     const void *known = dw_map_find(
         is_global ? &dw_checker_of(cluster)->flags : &dw_watch_of(cluster)->flags, place->host);
     if (known == NULL) {
@@ -141,9 +165,12 @@ void dw_order_read(const dw_thread *thread, const dw_place *place, const dw_acce
     }
     const dw_view *released[DW_REACHES] = {flag->in_cta[thread->cta->rank], flag->in_cluster,
                                            flag->imported};
-    for (dw_reach reach = DW_REACH_CTA; reach < DW_REACHES; reach++) {
-        dw_order_observe(thread, released[reach], reach,
-                         acquires(access->order) && reach <= dw_reach_of(access->scope));
+    /* Beyond its scope, a read is not morally strong with the write, and learns nothing. */
+    for (dw_reach reach = DW_REACH_CTA; reach <= dw_reach_of(access->scope); reach++) {
+        dw_order_observe(thread, released[reach], reach, acquires(access->order));
+        if (released[reach] != NULL && !acquires(access->order)) {
+            remember_flag(thread, place, reach, released[reach]);
+        }
     }
 }
 
@@ -162,6 +189,9 @@ static void add_to_view(const dw_thread *thread, dw_view **view, dw_moment momen
 
 static void publish_to_grid(const dw_thread *thread, global_flag *flag, dw_moment moment)
 {
+    if (moment.time == 0) {
+        return;
+    }
     dw_cluster *cluster = thread->cluster;
     const uint32_t levels = dw_checker_of(cluster)->cluster_levels;
     dw_legacy *legacy = &dw_watch_of(cluster)->legacy;
@@ -189,6 +219,13 @@ static void note_writer(const dw_thread *thread, bool stores, local_flag *flag, 
     *writer = stores || *writer == own || *writer == NOBODY ? own : SEVERAL;
 }
 
+/* What a write that is made `now` publishes that far. */
+static dw_moment published(const dw_thread *thread, const dw_access *access, dw_moment now,
+                           dw_reach reach)
+{
+    return releases(access->order) ? now : dw_fenced_moment(thread, reach);
+}
+
 void dw_order_write(const dw_thread *thread, const dw_place *place, const dw_access *access)
 {
     dw_cluster *cluster = thread->cluster;
@@ -201,7 +238,8 @@ void dw_order_write(const dw_thread *thread, const dw_place *place, const dw_acc
         dw_watch_of(cluster)->tracks_execution && !(is_global && access->accumulates);
     const bool publishes =
         releases(access->order) || dw_fenced_moment(thread, DW_REACH_CTA).time > 0;
-    if (!signals && !publishes && !(stores && dw_map_find(flags, place->host) != NULL)) {
+    const bool ends_releases = stores || dw_reach_of(access->scope) < DW_REACH_GPU;
+    if (!signals && !publishes && !(ends_releases && dw_map_find(flags, place->host) != NULL)) {
         return;
     }
     global_flag *global =
@@ -209,22 +247,27 @@ void dw_order_write(const dw_thread *thread, const dw_place *place, const dw_acc
     local_flag *flag = current_local(cluster, place, global);
     note_writer(thread, stores, flag, global);
 
+    const dw_reach reach = dw_reach_of(access->scope);
     const dw_moment now = dw_release_now(thread);
-    dw_moment moments[DW_REACHES];
-    for (dw_reach reach = DW_REACH_CTA; reach < DW_REACHES; reach++) {
-        moments[reach] = releases(access->order) && reach <= dw_reach_of(access->scope)
-                             ? now
-                             : dw_fenced_moment(thread, reach);
-    }
-    add_to_view(thread, &flag->in_cta[thread->cta->rank], moments[DW_REACH_CTA], DW_FLOW_MEMORY);
-    if (cluster->run->cluster_ctas > 1) {
-        add_to_view(thread, &flag->in_cluster, moments[DW_REACH_CLUSTER], DW_FLOW_MEMORY);
+    dw_view **in_cta = &flag->in_cta[thread->cta->rank];
+    add_to_view(thread, in_cta, published(thread, access, now, DW_REACH_CTA), DW_FLOW_MEMORY);
+    /* Whatever the write's scope does not reach, its chain of releases does not either. */
+    if (reach < DW_REACH_CLUSTER) {
+        dw_view_assign(&flag->in_cluster, NULL);
+    } else if (cluster->run->cluster_ctas > 1) {
+        add_to_view(thread, &flag->in_cluster, published(thread, access, now, DW_REACH_CLUSTER),
+                    DW_FLOW_MEMORY);
     }
     if (signals) {
+        add_to_view(thread, in_cta, now, DW_FLOW_EXECUTION);
+    }
+    if (signals && reach >= DW_REACH_CLUSTER && cluster->run->cluster_ctas > 1) {
         add_to_view(thread, &flag->in_cluster, now, DW_FLOW_EXECUTION);
     }
-    if (global != NULL && cluster->run->cluster_count > 1 && moments[DW_REACH_GPU].time > 0) {
-        publish_to_grid(thread, global, moments[DW_REACH_GPU]);
+    if (global != NULL && reach < DW_REACH_GPU) {
+        clear_global(global);
+    } else if (global != NULL && cluster->run->cluster_count > 1) {
+        publish_to_grid(thread, global, published(thread, access, now, DW_REACH_GPU));
     }
 }
 
@@ -237,6 +280,7 @@ void dw_ordering_forget_cluster(dw_cluster *cluster)
         for (dw_reach reach = DW_REACH_CTA; fences != NULL && reach < DW_REACHES; reach++) {
             dw_view_release(fences->released[reach].view);
             dw_view_release(fences->read[reach]);
+            dw_view_release(fences->read_of_flag[reach]);
         }
     }
 }

@@ -314,7 +314,7 @@ static void check_holds(const phase_watch *bar)
     }
     if (loose != NULL && guarded) {
         /* Bytes that were counted in time may or may not keep the phase open for it. */
-        dw_depends_on_schedule(bar->cta->cluster, DW_DEPENDS_BEYOND_MOVES);
+        dw_depends_on_schedule(bar->cta->cluster, DW_DEPENDS_ON_SIGNALS);
     } else if (loose != NULL) {
         dw_diagnosis *diagnosis =
             dw_blame_once(loose->actor, bar->init.actor.where, DW_KIND_MBARRIER_PHASE,
@@ -416,6 +416,26 @@ static void check_not_early(const dw_thread *thread, const phase_watch *bar, uin
     }
 }
 
+static void observe_phase(const dw_thread *thread, const phase_watch *bar,
+                          const dw_phase_wait *wait)
+{
+    const dw_view *near = bar->passed[DW_REACH_CTA];
+    if (wait->order == DW_ACQUIRE) {
+        dw_order_observe(thread, near, DW_REACH_CTA, true);
+    } else if (near != NULL) {
+        /* The idiom is for a wait at CTA scope, not for a fence. */
+        const dw_gather strictly = {.knows = {near->knows.executed, near->knows.strict,
+                                              near->knows.strict, near->knows.foreign}};
+        dw_view *view = dw_gather_snapshot(thread->cluster, &strictly);
+        dw_order_observe(thread, view, DW_REACH_CTA, false);
+        dw_view_release(view);
+    }
+    if (bar->passed[DW_REACH_CLUSTER] != near || wait->order != DW_ACQUIRE) {
+        dw_order_observe(thread, bar->passed[DW_REACH_CLUSTER], DW_REACH_CLUSTER,
+                         wait->order == DW_ACQUIRE && wait->scope == DW_SCOPE_CLUSTER);
+    }
+}
+
 void dw_check_phase_wait(const dw_thread *thread, dw_seal *bar, const dw_phase_wait *wait)
 {
     phase_watch *watch = watch_of(bar);
@@ -432,11 +452,8 @@ void dw_check_phase_wait(const dw_thread *thread, dw_seal *bar, const dw_phase_w
     if (!wait->blocks && !(wait->passed && has_seen(thread, watch, watch->phase))) {
         dw_depends_on_schedule(thread->cluster, DW_DEPENDS_ON_MOVES);
     }
-    for (dw_reach reach = DW_REACH_CTA; wait->passed && reach <= DW_REACH_CLUSTER; reach++) {
-        const bool acquired = wait->order == DW_ACQUIRE && reach <= dw_reach_of(wait->scope);
-        if (reach == DW_REACH_CTA || watch->passed[reach] != watch->passed[DW_REACH_CTA]) {
-            dw_order_observe(thread, watch->passed[reach], reach, acquired);
-        }
+    if (wait->passed) {
+        observe_phase(thread, watch, wait);
     }
 }
 

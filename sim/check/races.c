@@ -66,7 +66,7 @@ static bool scan_records(const inspection *seen, dw_link link)
     bool observed = false;
     /* A launch that has failed need not list every party. */
     for (uint32_t races = 0; link.record != 0 && races < DW_MAX_CTA_THREADS && !(observed && reads);
-         link = dw_next_link(dw_record_at(pool, link))) {
+         link = dw_next_link(pool, link)) {
         const dw_deed *past = &dw_record_at(pool, link)->deed;
         const bool conflicts = past->kind == DW_READ ? !reads : !observed;
         if (!conflicts && observed) {
@@ -115,7 +115,7 @@ static dw_link find(const dw_accessor *now, dw_link link, bool ordered)
     const dw_record_pool *pool = now->space->supply.pool;
     while (link.record != 0 && (dw_ordering_of(now, &dw_record_at(pool, link)->deed, link.thread) !=
                                 DW_UNORDERED) != ordered) {
-        link = dw_next_link(dw_record_at(pool, link));
+        link = dw_next_link(pool, link);
     }
     return link;
 }

@@ -36,9 +36,9 @@ typedef struct dw_deed {
 typedef struct dw_chain_facts {
     uint32_t next_record;
     uint32_t length;
-    uint16_t next_thread;
-    uint8_t tidy_at; /* log2 of the length at which to look for records to drop */
-    uint8_t spread;  /* a dw_reach that spans all its threads */
+    uint16_t next_thread; /* relative to its own, so that a stencil's threads share chains too */
+    uint8_t tidy_at;      /* log2 of the length at which to look for records to drop */
+    uint8_t spread;       /* a dw_reach that spans all its threads */
     /* What all its deeds have in common: the least reach; the others, or 0. */
     uint8_t reach;
     uint8_t bytes;
@@ -85,9 +85,10 @@ static inline const dw_record_body *dw_record_at(const dw_record_pool *pool, dw_
     return &pool->records[link.record].body;
 }
 
-static inline dw_link dw_next_link(const dw_record_body *record)
+static inline dw_link dw_next_link(const dw_record_pool *pool, dw_link link)
 {
-    return (dw_link){record->chain.next_record, record->chain.next_thread};
+    const dw_chain_facts *chain = &dw_record_at(pool, link)->chain;
+    return (dw_link){chain->next_record, (uint16_t)(link.thread + chain->next_thread)};
 }
 
 /* A share of the record with this body; 0 if memory has run out. */

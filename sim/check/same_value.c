@@ -59,7 +59,7 @@ static bool repeats_value(const dw_transfer *transfer, const dw_party *rival)
         dw_note(diagnosis, other->operation.issuer.where, "the other was issued here");
         return true;
     }
-    if (rival->deed.actor == DW_THREAD_ACTORS ||
+    if (issuer.thread->cluster->run->config.strict || rival->deed.actor == DW_THREAD_ACTORS ||
         (other != NULL &&
          (other->to.host != transfer->to.host || other->to.bytes != transfer->to.bytes))) {
         return false;
@@ -81,7 +81,7 @@ bool dw_may_repeat_value(const dw_accessor *now, const dw_transfer *transfer, co
     if (transfer != NULL) {
         return repeats_value(transfer, rival);
     }
-    if (rival->deed.actor != DW_THREAD_ACTORS) {
+    if (cluster->run->config.strict || rival->deed.actor != DW_THREAD_ACTORS) {
         return false;
     }
     dw_open_question *question = &dw_watch_of(cluster)->question;

@@ -1,5 +1,5 @@
 /* Unordered stores of one value. They are a race by the letter, but production code relies on
- * them, so they pass in silence.
+ * them, so they pass in silence but for --strict.
  *
  * A hook runs before its store, so whether the store changed anything is an open question until
  * the cluster's next access. */

@@ -116,8 +116,7 @@ void dw_shadow_close(const dw_open_page *open)
  */
 static void drop_if_spent(dw_shadow_page *page)
 {
-    if (page->cell_shift == 0 && page->used[DW_WEAK_READS] == 0 &&
-        page->used[DW_WEAK_WRITES] == DW_SHADOW_PAGE_BYTES) {
+    if (page->cell_shift == 0 && page->used[DW_WEAK_READS] == 0) {
         free(page->links[DW_WEAK_READS]);
         page->links[DW_WEAK_READS] = NULL;
     }

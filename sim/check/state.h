@@ -32,6 +32,9 @@ typedef struct dw_checker_state {
 typedef struct dw_fence_watch {
     dw_moment released[DW_REACHES]; /* what its strong writes now publish */
     dw_view *read[DW_REACHES];      /* what its next acquire fence will give it */
+    /* The part of that from its latest flag, which an acquiring read of the flag gives it too. */
+    const void *flag;
+    dw_view *read_of_flag[DW_REACHES];
 } dw_fence_watch;
 
 typedef struct dw_thread_watch {

@@ -60,7 +60,7 @@ typedef struct dw_listener {
 
     /* `lanes` may include some that have exited. */
     void (*lanes_met)(const dw_warp *warp, uint32_t lanes, bool orders_memory);
-    void (*barrier_arrival)(const dw_thread *first_lane, uint32_t id, bool counted);
+    void (*barrier_arrival)(const dw_thread *first_lane, uint32_t id, uint32_t threads);
     void (*barrier_completed)(const dw_cta *cta, uint32_t id, const uint32_t *waiting_lanes,
                               bool counted);
     void (*cluster_arrival)(const dw_warp *warp, uint32_t relaxed_lanes);
@@ -90,7 +90,8 @@ typedef struct dw_listener {
 enum {
     DW_DEPENDS_ON_MOVES = 1,     /* the order of the operations that stepper.h calls moves */
     DW_DEPENDS_BEYOND_MOVES = 2, /* something that trying all such orders does not cover */
-    DW_DEPENDS_ON_LEADER = 4     /* which lane is elected */
+    DW_DEPENDS_ON_LEADER = 4,    /* which lane is elected */
+    DW_DEPENDS_ON_SIGNALS = 8 /* also the order of the signals to one mbarrier among themselves */
 };
 
 static inline uint32_t dw_dependence_of(const dw_run *run)

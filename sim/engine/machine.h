@@ -56,6 +56,8 @@ typedef struct dw_run {
     bool splits_warps;
     bool varies_leader;
 
+    bool signals_conflict; /* the stepper must not take signals to commute */
+
     dw_dim3 cluster_grid;
     uint64_t cluster_count;
     uint32_t resident_limit; /* clusters that the GPU can hold */

@@ -97,6 +97,11 @@ static dw_move take(move_list *list, uint32_t index)
     return move;
 }
 
+static uint32_t effect_in(const dw_run *run, uint32_t effect)
+{
+    return effect == DW_EFFECT_SIGNALS && run->signals_conflict ? DW_EFFECT_WRITES : effect;
+}
+
 void dw_offer_landing(dw_cluster *cluster, dw_async_queue *queue)
 {
     reserve(cluster);
@@ -105,7 +110,7 @@ void dw_offer_landing(dw_cluster *cluster, dw_async_queue *queue)
         (dw_move){cluster->index << DW_MOVER_BITS | DW_LANDINGS | queue->number,
                   queue->object,
                   sizeof(uint64_t),
-                  DW_EFFECT_SIGNALS,
+                  effect_in(cluster->run, DW_EFFECT_SIGNALS),
                   queue->head->issuer.where,
                   cluster,
                   NULL,
@@ -142,7 +147,7 @@ void dw_await_move(dw_thread *self, const dw_intent *intent)
         (dw_move){cluster->index << DW_MOVER_BITS | (uint64_t)(self - cluster->threads),
                   intent->object,
                   intent->bytes,
-                  intent->effect,
+                  effect_in(cluster->run, intent->effect),
                   self->where,
                   cluster,
                   self,

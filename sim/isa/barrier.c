@@ -227,8 +227,7 @@ static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
     if (meeting->aligned && waiting != 0) {
         check_alignment(first, barrier);
     }
-    DW_ANNOUNCE(first->cluster, barrier_arrival, first, barrier->id,
-                barrier->threads != DW_WHOLE_CTA);
+    DW_ANNOUNCE(first->cluster, barrier_arrival, first, barrier->id, barrier->threads);
     if (waiting != meeting->arrived) {
         DW_ANNOUNCE(first->cluster, lanes_met, warp, DW_FULL_MASK, false);
     }

@@ -185,13 +185,8 @@ void dw_op_cp_async_mbarrier_arrive(const dw_site *site, bool noinc, dw_address 
 
 void dw_copies_after_exit(dw_cta *cta)
 {
-    if (cta->cluster->in_flight == 0) {
-        return;
-    }
-    for (dw_mbarrier_state *bar = dw_cta_state(cta)->mbarriers; bar != NULL; bar = bar->next) {
-        dw_async_drain(&bar->signals);
-    }
-    for (uint32_t tid = 0; tid < cta->cluster->run->cta_threads; tid++) {
+    for (uint32_t tid = 0; cta->cluster->in_flight > 0 && tid < cta->cluster->run->cta_threads;
+         tid++) {
         if (cta->threads[tid].isa != NULL) {
             dw_async_drain(&cta->threads[tid].isa->copies);
         }

@@ -45,6 +45,7 @@ static void warp_exited(dw_warp *warp)
 static void cta_exited(dw_cta *cta)
 {
     dw_remote_stores_after_exit(cta);
+    dw_mbarriers_after_exit(cta);
     dw_copies_after_exit(cta);
 }
 

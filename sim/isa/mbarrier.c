@@ -87,6 +87,8 @@ dw_token dw_op_mbarrier_arrive(const dw_site *site, uint32_t form, dw_order orde
     /* With a count, expect_tx is an instruction of its own, and the token shows its bytes. */
     dw_token token = dw_token_of(state, no_complete);
     if ((form & DW_ARRIVE_EXPECT_TX) != 0) {
+        /* Else its bytes could end one phase, and its arrival fall unseen into the next. */
+        dw_mbarrier_require_pending(dw_actor_of(self), state, count);
         dw_mbarrier_count_bytes(dw_actor_of(self), state, DW_SIGNAL_EXPECT, bytes);
         token = count > 1 ? dw_token_of(state, no_complete) : token;
     }

@@ -138,6 +138,23 @@ void dw_mbarrier_begin(const dw_thread *self, const dw_place *place, uint32_t co
     }
 }
 
+/* Only bytes keep its last phase open, and in another order they might not have. */
+static void abandon(const dw_mbarrier_state *bar)
+{
+    if (bar->seal.live && bar->pending == 0 && bar->tx != 0) {
+        dw_depends_on_schedule(bar->cta->cluster, DW_DEPENDS_ON_SIGNALS);
+    }
+}
+
+void dw_mbarriers_after_exit(const dw_cta *cta)
+{
+    for (dw_mbarrier_state *bar = cta->isa != NULL ? cta->isa->mbarriers : NULL; bar != NULL;
+         bar = bar->next) {
+        dw_async_drain(&bar->signals);
+        abandon(bar);
+    }
+}
+
 void dw_mbarrier_end(const dw_thread *self, const dw_place *place)
 {
     dw_mbarrier_state *bar = dw_mbarrier_live_at(self, place, "`mbarrier.inval`");
@@ -150,6 +167,7 @@ void dw_mbarrier_end(const dw_thread *self, const dw_place *place)
                 dw_name_thread(late->issuer.thread, self->cta).text);
         dw_cluster_abort(self->cluster);
     }
+    abandon(bar);
     DW_ANNOUNCE(self->cluster, mbarrier_inval, self, &bar->seal);
     DW_ANNOUNCE(self->cluster, access, self, place, &writes_object);
     const uint64_t bits = dw_mbarrier_bits(bar);
@@ -199,7 +217,7 @@ static _Noreturn void reject(dw_diagnosis *diagnosis, dw_actor actor, const dw_m
     dw_cluster_abort(bar->cta->cluster);
 }
 
-void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t count)
+void dw_mbarrier_require_pending(dw_actor actor, const dw_mbarrier_state *bar, uint32_t count)
 {
     const dw_cta *about = actor.thread->cta;
     const unsigned long long phase = bar->phase;
@@ -210,6 +228,13 @@ void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t
                         bar->pending),
                actor, bar);
     }
+}
+
+void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t count)
+{
+    const dw_cta *about = actor.thread->cta;
+    const unsigned long long phase = bar->phase;
+    dw_mbarrier_require_pending(actor, bar, count);
     /* A checker finds this in every schedule, and lets the launch go on to show what follows. */
     if (!bar->previous_phase_seen && bar->cta->cluster->run->listener == NULL) {
         reject(dw_blame(

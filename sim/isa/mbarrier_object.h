@@ -67,6 +67,9 @@ dw_mbarrier_state *dw_mbarrier_to_signal(dw_thread *self, dw_address address, bo
 void dw_mbarrier_begin(const dw_thread *self, const dw_place *place, uint32_t count);
 void dw_mbarrier_end(const dw_thread *self, const dw_place *place);
 
+/* Ends the launch unless that many arrivals are pending. */
+void dw_mbarrier_require_pending(dw_actor actor, const dw_mbarrier_state *bar, uint32_t count);
+
 /* Each may complete the phase. */
 void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t count);
 void dw_mbarrier_count_bytes(dw_actor actor, dw_mbarrier_state *bar, dw_signal_kind kind,

@@ -45,6 +45,7 @@ static inline dw_isa_cluster *dw_cluster_state(dw_cluster *cluster)
 void dw_barriers_after_exit(dw_cta *cta);
 void dw_cluster_barrier_after_exit(dw_cluster *cluster);
 void dw_remote_stores_after_exit(dw_cta *cta);
+void dw_mbarriers_after_exit(const dw_cta *cta);
 void dw_copies_after_exit(dw_cta *cta);
 
 #endif

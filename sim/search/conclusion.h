@@ -12,6 +12,7 @@ typedef struct dw_conclusion {
     const char *unchecked; /* a literal: for an incomplete verdict, what; otherwise "" */
     uint64_t schedules;    /* that were run, the first included */
     bool exhaustive;       /* they stand for all there are */
+    bool replayed;         /* the replay file was for this launch */
     bool misused;          /* the replay file could not be read */
     bool assumes_leader;   /* the kernel elects, and only the lowest lane was tried */
     dw_text replay_file;   /* the path of a failing schedule other than the first, or empty */

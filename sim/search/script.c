@@ -149,17 +149,30 @@ static void drop_turns(shrinking *state, dw_script *script, dw_script *shorter)
     }
 }
 
+static void drop_freedom(shrinking *state, dw_script *script, bool *freedom)
+{
+    if (*freedom) {
+        *freedom = false;
+        *freedom = !still_fails(state, script);
+    }
+}
+
 void dw_shrink_script(const dw_bench *bench, dw_script *script, const dw_diagnosis *failure)
 {
     const size_t bytes = (script->count + 1) * sizeof(dw_turn);
     dw_script best = {script->setting, malloc(bytes), script->count, script->count + 1, false};
     dw_script shorter = {script->setting, malloc(bytes), 0, script->count + 1, false};
-    if (best.turns != NULL && shorter.turns != NULL && script->count > 0) {
+    if (best.turns != NULL && shorter.turns != NULL) {
         shrinking state = {bench, failure, 0, 0};
         uint64_t *poll_budget = &bench->run->config.poll_budget;
         const uint64_t full_budget = *poll_budget;
-        memcpy(best.turns, script->turns, script->count * sizeof(dw_turn));
+        for (size_t i = 0; i < script->count; i++) {
+            best.turns[i] = script->turns[i];
+        }
         *poll_budget = full_budget < SHRINKING_POLL_BUDGET ? full_budget : SHRINKING_POLL_BUDGET;
+        drop_freedom(&state, &best, &best.setting.splits_warps);
+        drop_freedom(&state, &best, &best.setting.varies_leader);
+        shorter.setting = best.setting;
         drop_turns(&state, &best, &shorter);
         *poll_budget = full_budget;
         if (failure->kind != DW_KIND_DEADLOCK || still_fails(&state, &best)) {

@@ -89,6 +89,10 @@ static bool explore(search *state)
     const dw_launch_config *config = &state->bench.run->config;
     const dw_setting setting = {.seed = config->seed};
     const uint64_t budget = config->exhaustive;
+    const bool signals_conflict = (state->dependence & DW_DEPENDS_ON_SIGNALS) != 0;
+    const uint32_t uncovered =
+        DW_DEPENDS_BEYOND_MOVES | (signals_conflict ? 0 : DW_DEPENDS_ON_SIGNALS);
+    state->bench.run->signals_conflict = signals_conflict;
     dw_explorer *explorer =
         state->first_work / EXPLORING_WORK_PER_RUN < budget ? dw_explorer_create() : NULL;
     dw_exploring status = explorer != NULL ? DW_EXPLORE_MORE : DW_TOO_MANY_TO_EXPLORE;
@@ -104,7 +108,7 @@ static bool explore(search *state)
         }
         const bool whole = !state->over && !trial.stepping.restricted &&
                            trial.stepping.moves < state->bench.most_moves &&
-                           (state->dependence & DW_DEPENDS_BEYOND_MOVES) == 0;
+                           (state->dependence & uncovered) == 0;
         status = whole ? dw_explorer_advance(
                              explorer, work / EXPLORING_WORK_PER_RUN < budget ? budget - runs : 0)
                        : DW_TOO_MANY_TO_EXPLORE;
@@ -171,6 +175,7 @@ static void try_more_schedules(search *state, const dw_script *replay)
     const dw_launch_config *config = &state->bench.run->config;
     if (replay != NULL) {
         state->conclusion->schedules++;
+
         play_and_report(state, replay, true);
     } else if (config->schedules > 0) {
         sample(state, config->schedules);
@@ -246,11 +251,11 @@ static void judge(search *state, const dw_script *replay, bool replays_another)
     conclusion->schedules = 1;
 
     const bool sees_everything = conclusion->unchecked[0] == '\0';
-    const bool determined =
-        (state->dependence & (DW_DEPENDS_ON_MOVES | DW_DEPENDS_BEYOND_MOVES)) == 0;
+    const bool determined = (state->dependence & ~(uint32_t)DW_DEPENDS_ON_LEADER) == 0;
     const bool wanted =
         replay != NULL ||
         (run->config.schedules > 0 ? run->config.schedules > 1 : sees_everything && !determined);
+    conclusion->replayed = replay != NULL && !replays_another;
     if (wanted && !replays_another && dw_diagnoses_status(state->diagnoses) == DW_OK) {
         search_beyond_first(state, replay);
     }

@@ -10,6 +10,13 @@
 
 #define DW_OP0(name) dw_op_##name(DW_SITE)
 #define DW_OP(name, ...) dw_op_##name(DW_SITE, __VA_ARGS__)
+/* For an operation with no result. Unlike DW_SITE it leaves no temporary on the stack, which would
+ * make a retry loop seem to keep state. */
+#define DW_OP_VOID(name, ...)                                                                      \
+    __extension__({                                                                                \
+        static const dw_site dw_call = {__FILE__, __LINE__, __COUNTER__};                          \
+        dw_op_##name(&dw_call, __VA_ARGS__);                                                       \
+    })
 #define DW_OPQ0(name, qualifiers) dw_op_##name(DW_SITE, DW_LIST qualifiers)
 #define DW_OPQ(name, qualifiers, ...) dw_op_##name(DW_SITE, DW_LIST qualifiers, __VA_ARGS__)
 
