@@ -75,7 +75,7 @@ DW_DEVICE void release_flag(uint32_t *flag, uint32_t value)
 
 DW_DEVICE void acquire_flag(const uint32_t *flag, uint32_t least)
 {
-    while (dw_ld_acquire(flag, DW_SCOPE_GPU) < least) {
+    while (dw_ld_acquire(flag, DW_SCOPE_GPU) < least) { /* @acquire */
     }
 }
 

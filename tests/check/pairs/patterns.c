@@ -252,7 +252,7 @@ static const pair pairs[] = {
     {&release_sequence, THROUGH_RED, CTAS(3), RACES},
     {&release_sequence, THROUGH_CAS, WARPS(3), RACES},
     {&release_sequence, THROUGH_NARROW_ATOM, CLUSTERS(3), .results = {MESSAGE},
-     .findings = "race @write @read; race @narrow"},
+     .findings = "race @write @read; race @narrow @acquire"},
     {&red_never_acquires, LANES(2), RACES},
     {&red_never_acquires, CLUSTERS(2), RACES},
     {&last_one_sums, LANES(4), .results = {4 * MESSAGE}, .findings = "race @write @read"},
