@@ -1,13 +1,14 @@
 /* PTX ISA: mbarrier. Counts and bytes here stay far below their upper limits. */
 #include "model.h"
 
-/* An init is a weak write, so each use must be ordered after it, and not merely come later. */
+/* An init is a weak write, so a use must be ordered after it. Once it is fenced, drywarp's model
+ * takes it to be enough that the use comes later. */
 mbarrier_state *use_mbarrier(model *m, uint64_t index, const vector_clock *clock)
 {
     const uint32_t at = m->ops[index].bar;
     mbarrier_state *bar = &m->now->mbarriers[at];
     check_lifetime(m, index, m->protocol->mbarrier_owners[at]);
-    fail_if(m, !bar->live || !knows(m, clock, bar->init), FAULT_MBARRIER_LIFE);
+    fail_if(m, !bar->live || !(bar->fenced || knows(m, clock, bar->init)), FAULT_MBARRIER_LIFE);
     return bar;
 }
 
@@ -40,13 +41,19 @@ static void init(model *m, uint64_t index)
     mbarrier_state *bar = &m->now->mbarriers[o->bar];
     fail_if(m, bar->live, FAULT_MBARRIER_LIFE);
     bar->live = true;
-    bar->unseen = false;
+    bar->unseen = bar->fenced = false;
     bar->init = (uint8_t)index;
     bar->expected = bar->pending = (int32_t)o->value;
     bar->bytes = bar->phase = 0;
     bar->releases = bar->completed = 0;
     for (uint32_t actor = 0; actor < MAX_ACTORS; actor++)
         m->now->actors[actor].tokens[o->bar] = 0;
+}
+
+void fence_inits(model *m, uint32_t actor)
+{
+    for (mbarrier_state *bar = m->now->mbarriers; bar < m->now->mbarriers + MAX_MBARRIERS; bar++)
+        bar->fenced |= bar->live && m->ops[bar->init].actor == actor;
 }
 
 static void update(model *m, uint64_t index, mbarrier_state *bar)

@@ -16,11 +16,9 @@ typedef uint32_t actor_set;
          rest_##index && ((index) = (uint64_t)__builtin_ctzll(rest_##index), true);                \
          rest_##index &= rest_##index - 1)
 
-/* A vector clock has a component for each actor, one for each actor's mbarrier inits, which a fence
- * can release alone, and one for each asynchronous operation. */
-enum { FIRST_INIT_COMPONENT = MAX_ACTORS, FIRST_ASYNC_COMPONENT = 2 * MAX_ACTORS };
+/* It has a component for each actor, and one for each asynchronous operation. */
 typedef struct vector_clock {
-    uint8_t times[FIRST_ASYNC_COMPONENT + MAX_ASYNC_OPS];
+    uint8_t times[MAX_ACTORS + MAX_ASYNC_OPS];
 } vector_clock;
 
 enum { LOCATIONS = MAX_WORDS + MAX_MBARRIERS };
@@ -39,8 +37,7 @@ typedef struct actor_state {
 
 typedef struct word_state {
     op_set reads, writes; /* from the last weak write on */
-    op_set chain;         /* the last write, and those that lead to it through atomics */
-    op_set releases;      /* what those writes release */
+    op_set releases;      /* of the last write, and of those that lead to it through atomics */
     uint32_t value;
     uint8_t last_write;
     bool written;
@@ -52,6 +49,7 @@ typedef struct mbarrier_state {
     int32_t expected, pending, bytes;
     uint8_t phase, init;
     bool live;
+    bool fenced; /* its init has been followed by fence.mbarrier_init */
     bool unseen; /* no wait has passed since the last phase completed */
 } mbarrier_state;
 
@@ -68,7 +66,7 @@ typedef struct state {
     mbarrier_state mbarriers[MAX_MBARRIERS];
     barrier_state barriers[MAX_ACTORS][BARRIER_IDS]; /* by the first actor of the CTA */
     vector_clock stamps[MAX_OPS]; /* what a release passes on; in flight, the issuer's clock */
-    op_set sources[MAX_OPS];      /* the writes that a strong read observed */
+    op_set sources[MAX_OPS];      /* the writes that came before a strong read */
 } state;
 
 /* One enumeration: the state in hand, and what lasts from state to state. */
@@ -120,6 +118,7 @@ step_result run_on_mbarrier(model *m, uint64_t index);
 mbarrier_state *use_mbarrier(model *m, uint64_t index, const vector_clock *clock);
 void arrive_on(model *m, mbarrier_state *bar, uint32_t count);
 void add_bytes(mbarrier_state *bar, int32_t bytes);
+void fence_inits(model *m, uint32_t actor);
 
 /* async.c */
 void issue(model *m, uint64_t index);

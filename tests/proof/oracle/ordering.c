@@ -66,11 +66,7 @@ void observe(model *m, uint64_t index, op_set releases)
 
 static bool begins_pattern(const op *first, const op *write)
 {
-    if (first->actor != write->actor)
-        return false;
-    if (first->kind == OP_FENCE_INIT)
-        return true;
-    return has_order(first, DW_RELEASE) &&
+    return first->actor == write->actor && has_order(first, DW_RELEASE) &&
            (first->kind == OP_FENCE || location_of(first) == location_of(write));
 }
 
@@ -90,12 +86,6 @@ void run_fence(model *m, uint64_t index)
 {
     const op *o = &m->ops[index];
     const actor_state *self = actor_of(m, index);
-    vector_clock *stamp = &m->now->stamps[index];
-    if (o->kind == OP_FENCE_INIT) {
-        const uint32_t inits = FIRST_INIT_COMPONENT + o->actor;
-        stamp->times[inits] = self->clock.times[inits];
-        return;
-    }
     if (has_order(o, DW_ACQUIRE))
         for (uint32_t location = 0; location < LOCATIONS; location++)
             acquire(m, index, self->observed[location]);
@@ -104,5 +94,5 @@ void run_fence(model *m, uint64_t index)
             if (m->ops[earlier].order == DW_SC)
                 acquire(m, index, ONLY(earlier));
     if (has_order(o, DW_RELEASE))
-        *stamp = self->clock;
+        m->now->stamps[index] = self->clock;
 }

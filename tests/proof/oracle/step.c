@@ -74,12 +74,9 @@ void start_model(model *m, const protocol *p, state *first)
 {
     *m = (model){.protocol = p, .ops = p->ops, .now = first};
     memset(first, 0, sizeof *first);
-    uint32_t next_async = FIRST_ASYNC_COMPONENT;
-    for (uint32_t i = 0; i < p->length; i++) {
-        const op *o = &p->ops[i];
-        const uint32_t own = o->kind == OP_INIT ? FIRST_INIT_COMPONENT + o->actor : o->actor;
-        m->components[i] = (uint8_t)(op_has(o, IS_ASYNC) ? next_async++ : own);
-    }
+    uint32_t next_async = MAX_ACTORS;
+    for (uint32_t i = 0; i < p->length; i++)
+        m->components[i] = (uint8_t)(op_has(&p->ops[i], IS_ASYNC) ? next_async++ : p->ops[i].actor);
     for (uint32_t word = 0; word < p->words; word++) {
         first->words[word].written = p->word_owners[word] == GLOBAL;
         first->words[word].value = p->initial[word];
@@ -100,8 +97,10 @@ static step_result run_alone(model *m, uint64_t index)
         return run_on_mbarrier(m, index);
     else if (o->kind == OP_WAIT_GROUP || o->kind == OP_WAIT_ALL)
         return wait_for_copies(m, index);
-    else if (o->kind == OP_FENCE || o->kind == OP_FENCE_INIT)
+    else if (o->kind == OP_FENCE)
         run_fence(m, index);
+    else if (o->kind == OP_FENCE_INIT)
+        fence_inits(m, o->actor);
     else if (o->kind == OP_TEST)
         self->predicate = holds(o, self->result);
     else if (o->kind == OP_ASSERT)

@@ -7,7 +7,8 @@ static bool morally_strong(const model *m, uint64_t a, uint64_t b)
            in_scope_of_each_other(m, a, b);
 }
 
-/* A write also precedes whatever follows a read that observed it. */
+/* A write also precedes whatever follows a read that observed it. drywarp's model extends that to
+ * the writes before that one, which coherence hides. */
 static bool precedes(const model *m, const word_state *word, uint64_t earlier,
                      const vector_clock *clock)
 {
@@ -64,12 +65,12 @@ void write_weakly(model *m, uint64_t index, const vector_clock *clock, uint32_t 
     record_access(m, index, clock, m->ops[index].word, true);
     set_value(word, index, value);
     word->writes = ONLY(index);
-    word->reads = word->chain = word->releases = 0;
+    word->reads = word->releases = 0;
 }
 
 static bool continues_chain(const model *m, uint64_t index, const word_state *word)
 {
-    return word->chain != 0 && morally_strong(m, word->last_write, index);
+    return word->writes != 0 && morally_strong(m, word->last_write, index);
 }
 
 static uint32_t read_strongly(model *m, uint64_t index)
@@ -77,9 +78,8 @@ static uint32_t read_strongly(model *m, uint64_t index)
     const op *o = &m->ops[index];
     const word_state *word = &m->now->words[o->word];
     if (o->kind != OP_RED) {
-        const bool observes = continues_chain(m, index, word);
-        m->now->sources[index] |= observes ? word->chain : 0;
-        observe(m, index, observes ? word->releases : 0);
+        m->now->sources[index] |= word->writes;
+        observe(m, index, continues_chain(m, index, word) ? word->releases : 0);
     }
     record_access(m, index, &actor_of(m, index)->clock, o->word, false);
     return word->value;
@@ -89,10 +89,9 @@ static void write_strongly(model *m, uint64_t index, uint32_t value)
 {
     const op *o = &m->ops[index];
     word_state *word = &m->now->words[o->word];
-    record_access(m, index, &actor_of(m, index)->clock, o->word, true);
     if (o->kind == OP_STORE || !continues_chain(m, index, word))
-        word->chain = word->releases = 0;
-    word->chain |= ONLY(index);
+        word->releases = 0;
+    record_access(m, index, &actor_of(m, index)->clock, o->word, true);
     word->releases |= release(m, index);
     set_value(word, index, value);
 }
