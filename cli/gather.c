@@ -40,6 +40,8 @@ static void gather_launch(launches *all, uint64_t *digest, dw_record verdict, ch
             *digest += number(value);
         else if (is(name, "unchecked") && !all->unchecked && *value != '\0')
             all->unchecked = keep_text(value);
+        all->were_given_replay |= is(name, "replayed");
+        all->used_replay |= is(name, "replayed") && number(value) != 0;
     }
 }
 
@@ -92,6 +94,20 @@ static bool ran_to_its_end(const report *all)
            report_count(all, DW_RECORD_GAVE_UP) == 0 && report_count(all, DW_RECORD_BAD_USAGE) == 0;
 }
 
+/* A stale replay file must not pass for a bug that is gone. */
+static void require_replay_used(report *all)
+{
+    if (!all->launches.were_given_replay || all->launches.used_replay)
+        return;
+    finding unused = {.effect = DW_RECORD_GAVE_UP,
+                      .kind = "invalid-argument",
+                      .occurrences = 1,
+                      .message = "the replay file is for another kernel or launch shape"};
+    unused.text = keep_format("drywarp: %s\n", unused.message);
+    fputs(unused.text, stderr);
+    report_add(all, &unused);
+}
+
 void report_gather(report *all, FILE *journal)
 {
     uint64_t digest = 0;
@@ -110,6 +126,7 @@ void report_gather(report *all, FILE *journal)
         perror("drywarp: cannot read the journal to its end");
         gather_finding(all, DW_RECORD_GAVE_UP, NULL);
     }
+    require_replay_used(all);
     if (ran_to_its_end(all))
         all->launches.digest = keep_format("%016" PRIx64, digest);
 }

@@ -39,6 +39,8 @@ typedef struct launches {
     uint64_t schedules;
     uint64_t exhaustive; /* how many had all their schedules tried */
     bool assume_leader;  /* some proof does */
+    bool were_given_replay;
+    bool used_replay;
     const char *unchecked;
     const char *digest; /* of their kernels, shapes and options; NULL if the run may have stopped */
 } launches;

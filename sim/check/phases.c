@@ -36,15 +36,15 @@ typedef struct dw_phase_watch {
     use init;
     uint32_t init_fenced_at; /* 0 if it was not */
 
-    use *uses; /* the waits that are still open, and the signals of this phase and the last */
+    use *uses; /* the waits that are still open, and the signals of this phase and the last two */
     uint32_t use_count;
     uint32_t use_capacity;
     bool has_holds;
     bool has_guarded_bytes;
-    bool async_in_last_phase;
-    bool overrun;      /* its phases mean nothing now, so further findings would only be noise */
-    use last_async;    /* its phase is the first that is after it */
-    use last_delivery; /* from a peer */
+    uint8_t async_phases; /* bit n: the phase n + 1 before this one had an async signal */
+    bool overrun;         /* its phases mean nothing now, so further findings would only be noise */
+    use last_async;       /* its phase is the first that is after it */
+    use last_delivery;    /* from a peer */
 
     dw_gather released;   /* as a waiter at CTA scope gets it */
     dw_gather from_peers; /* what cluster scope adds */
@@ -187,17 +187,21 @@ void dw_check_mbarrier_inval(const dw_thread *thread, dw_seal *bar)
     }
 }
 
-/* Knowing all of the last phase's signals is as good as a wait, if none of them was async. */
-static bool follows_last_phase(const dw_thread *thread, const phase_watch *bar)
+/* Whether the barrier has reached `phase`, this one or the last, in every schedule. Knowing all the
+ * signals of the phase before is as good as a wait, if none of them was async. */
+static bool has_reached(const dw_thread *thread, const phase_watch *bar, uint32_t phase)
 {
+    if (has_seen(thread, bar, phase)) {
+        return true;
+    }
     for (uint32_t i = 0; i < bar->use_count; i++) {
         const use *each = &bar->uses[i];
-        if (each->kind <= USE_HOLD && each->phase < bar->phase &&
+        if (each->kind <= USE_HOLD && each->phase + 1 == phase &&
             !dw_runs_after(thread, each->actor.thread, each->time)) {
             return false;
         }
     }
-    return !bar->async_in_last_phase;
+    return (bar->async_phases >> (bar->phase - phase) & 1) == 0;
 }
 
 static void check_phase_is_fixed(const dw_thread *thread, phase_watch *bar, const dw_signal *signal)
@@ -214,7 +218,7 @@ static void check_phase_is_fixed(const dw_thread *thread, phase_watch *bar, cons
                           "phase %u complete",
                           name_of(bar, thread).text, phase, phase - 1);
         dw_note(diagnosis, bar->init.actor.where, "it was initialized here");
-    } else if (!follows_last_phase(thread, bar)) {
+    } else if (!has_reached(thread, bar, bar->phase)) {
         dw_diagnosis *diagnosis =
             dw_blame_once(dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_PHASE,
                           "these bytes can count toward phase %u or phase %u of %s", phase - 1,
@@ -351,7 +355,7 @@ static void close_uses(phase_watch *bar, dw_actor last)
                 dw_depends_on_schedule(bar->cta->cluster, DW_DEPENDS_ON_MOVES);
             }
         }
-        if (!closes && each.phase >= bar->phase) {
+        if (!closes && each.phase + 1 >= bar->phase) {
             bar->uses[kept++] = each;
         }
     }
@@ -382,7 +386,8 @@ void dw_check_phase_completion(dw_seal *bar, dw_actor last, const dw_async *in_f
     close_uses(watch, last);
     watch->has_holds = watch->has_guarded_bytes = false;
     watch->phase++;
-    watch->async_in_last_phase = watch->last_async.phase == watch->phase;
+    watch->async_phases =
+        (uint8_t)(watch->async_phases << 1 | (watch->last_async.phase == watch->phase));
 
     const bool delivered = watch->last_delivery.phase == watch->phase;
     dw_gather_time(cluster, &watch->released, watch->actor, watch->phase,
@@ -404,7 +409,7 @@ void dw_check_phase_completion(dw_seal *bar, dw_actor last, const dw_async *in_f
 static void check_not_early(const dw_thread *thread, const phase_watch *bar, uint32_t passes_in)
 {
     if (!bar->overrun && passes_in >= bar->first_phase + 2 &&
-        !has_seen(thread, bar, passes_in - 1)) {
+        !has_reached(thread, bar, passes_in - 1)) {
         const uint32_t awaited = passes_in - 1 - bar->first_phase;
         dw_diagnosis *diagnosis =
             dw_blame_once(dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_PHASE,

@@ -123,7 +123,8 @@ void dw_diagnoses_merge(dw_diagnoses *into, dw_diagnoses *from)
         dw_diagnosis *diagnosis = from->first;
         from->first = diagnosis->next;
         dw_diagnosis *known = find(into, diagnosis->kind, diagnosis->where, diagnosis->other);
-        if (known != NULL) {
+        /* One that ended the launch must not vanish into one that did not. */
+        if (known != NULL && known->suppressible == diagnosis->suppressible) {
             known->occurrences += diagnosis->occurrences;
             destroy(diagnosis);
         } else {

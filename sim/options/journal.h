@@ -7,7 +7,8 @@
  * and fields are only ever added, any field may be absent, and a reader skips what it does not
  * know, so the command and the library need not be of one release.
  *
- * A launch has: unchecked, schedules, exhaustive, leader (0 or 1), identity (a hash).
+ * A launch has: unchecked, schedules, exhaustive, leader (0 or 1), identity (a hash) and, if
+ * a replay file was given, replayed (0 or 1).
  * A finding has: kind, at and other (LINE:FILE), occurrences and, unless it is a repeat or
  * suppressed, kernel, message, text, replay and its remarks. A remark is a field named detail, note
  * or help, with remark-at before it if it has a place. */

@@ -82,6 +82,9 @@ void dw_announce_launch(const dw_kernel *kernel, const dw_launch_config *config,
     dw_entry_number(&entry, "schedules", conclusion->schedules);
     dw_entry_number(&entry, "exhaustive", conclusion->exhaustive);
     dw_entry_number(&entry, "leader", conclusion->assumes_leader);
+    if (config != NULL && config->replay != NULL) {
+        dw_entry_number(&entry, "replayed", conclusion->replayed);
+    }
     if (kernel != NULL && config != NULL) {
         dw_entry_number(&entry, "identity", launch_identity(kernel, config));
     }

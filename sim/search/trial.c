@@ -3,6 +3,9 @@
 #include "engine/events.h"
 #include "engine/snapshot.h"
 
+/* Roughly what a move costs, with the clocks that it joins. */
+enum { STEPS_PER_MOVE = 16 };
+
 dw_trial dw_run_trial(const dw_bench *bench, dw_setting setting, dw_policy *policy)
 {
     dw_run *run = bench->run;
@@ -27,7 +30,7 @@ dw_trial dw_run_trial(const dw_bench *bench, dw_setting setting, dw_policy *poli
     }
     run->config.seed = own_seed;
     trial.dependence = run->tally->dependence;
-    trial.work = run->tally->work;
+    trial.work = run->tally->work + STEPS_PER_MOVE * trial.stepping.moves;
     if (trial.diagnoses.first != NULL) {
         bench->suppress(&trial.diagnoses, run->kernel, &run->config);
     }
