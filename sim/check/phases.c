@@ -92,13 +92,13 @@ bool dw_knows_phase(const dw_thread *thread, const dw_seal *bar)
 
 static void remember(phase_watch *bar, use entry)
 {
-    use *last = bar->use_count > 0 ? &bar->uses[bar->use_count - 1] : NULL;
+    use *last = bar->uses != NULL && bar->use_count > 0 ? &bar->uses[bar->use_count - 1] : NULL;
     if (last != NULL && last->actor.thread == entry.actor.thread && last->kind == entry.kind &&
         last->phase == entry.phase) {
         *last = entry;
         return;
     }
-    if (bar->use_count == bar->use_capacity) {
+    if (bar->uses == NULL || bar->use_count == bar->use_capacity) {
         bar->use_capacity = 2 * bar->use_capacity + 8;
         use *grown = dw_cluster_take(bar->cta->cluster, bar->use_capacity * sizeof *grown);
         bar->uses = last != NULL ? memcpy(grown, bar->uses, bar->use_count * sizeof *grown) : grown;

@@ -19,6 +19,8 @@ typedef struct dw_race {
     const char *help;
 } race;
 
+static const char within_cta[] = "put a CTA barrier, or an mbarrier arrival and wait, between them";
+
 static bool is_async(const dw_deed *deed)
 {
     return deed->actor != DW_THREAD_ACTORS;
@@ -75,9 +77,7 @@ static const char *advice(const dw_accessor *now, const dw_party *earlier)
     if (distance == DW_REACH_CLUSTER) {
         return "put a cluster barrier, or an mbarrier at cluster scope, between them";
     }
-    return earlier->thread / DW_WARP_SIZE == later->thread / DW_WARP_SIZE
-               ? "put dw_syncwarp between them: lanes do not run in lockstep"
-               : "put a CTA barrier, or an mbarrier arrival and wait, between them";
+    return within_cta;
 }
 
 /* Where the earlier thread last released something that the later one has acquired. */
@@ -193,6 +193,15 @@ static dw_phrase name_side(const side *who, const dw_cta *about)
     return dw_phrase_of("%s%s %s here", threads.phrase.text, owner.text, verb);
 }
 
+static bool is_within_one_warp(const race *found)
+{
+    uint32_t warps = 0;
+    for (uint32_t warp = 0; warp < DW_MAX_WARPS; warp++) {
+        warps += (found->later.threads.lanes[warp] | found->earlier.threads.lanes[warp]) != 0;
+    }
+    return warps == 1;
+}
+
 static void finish(const race *found)
 {
     dw_diagnosis *diagnosis = found->diagnosis;
@@ -207,7 +216,9 @@ static void finish(const race *found)
                 "the last synchronization between them is here");
     }
     dw_note_allocation(diagnosis, found->allocation);
-    if (found->help != NULL) {
+    if (found->help == within_cta && is_within_one_warp(found)) {
+        dw_help(diagnosis, "put dw_syncwarp between them: lanes do not run in lockstep");
+    } else if (found->help != NULL) {
         dw_help(diagnosis, "%s", found->help);
     }
 }
