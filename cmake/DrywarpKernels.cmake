@@ -54,14 +54,20 @@ function(_drywarp_add_kernel_source target source backend hooks)
   string(SUBSTRING ${path_digest} 0 6 path_digest)
   set(wrapper "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels/${stem}-${path_digest}.${extension}")
   file(CONFIGURE OUTPUT "${wrapper}" CONTENT "#include \"@source@\" // NOLINT\n" @ONLY)
-  target_sources(${target} PRIVATE "${wrapper}")
+  if(hooks AND extension STREQUAL "cpp")
+    # The linker keeps the first copy of a template or inline function, which must have hooks.
+    get_property(others TARGET ${target} PROPERTY SOURCES)
+    set_property(TARGET ${target} PROPERTY SOURCES "${wrapper}" "${others}")
+  else()
+    target_sources(${target} PRIVATE "${wrapper}")
+  endif()
   set_source_files_properties("${wrapper}" TARGET_DIRECTORY ${target}
                               PROPERTIES COMPILE_OPTIONS "${flags}")
 endfunction()
 
 function(_drywarp_sim_flags result compiler hooks)
   # Stack probes keep a large frame from stepping over the guard page.
-  set(flags -g -ffp-contract=off -fstack-clash-protection)
+  set(flags -g -ffp-contract=off -fno-fast-math -fstack-clash-protection)
   if(hooks)
     # Optimisation and builtins would hide accesses from the hooks.
     list(APPEND flags -O0 -fno-builtin -fno-lto -U_FORTIFY_SOURCE -DDW_HAS_HOOKS=1

@@ -9,7 +9,7 @@ add_library(drywarp::sim ALIAS drywarp_sim)
 target_include_directories(drywarp_sim
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(drywarp_sim PRIVATE drywarp_options drywarp_tensor Threads::Threads rt)
+target_link_libraries(drywarp_sim PRIVATE drywarp_options drywarp_tensor Threads::Threads m rt)
 set_target_properties(drywarp_sim PROPERTIES
   C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION} SOVERSION 0)
 # A fortified longjmp rejects jumps between stacks, and lazy binding would run on a kernel's.

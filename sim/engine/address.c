@@ -102,6 +102,24 @@ static _Noreturn void reject_wild(const dw_thread *self, uintptr_t pointer, cons
             what);
 }
 
+/* The thread's locals, its constants, or 0 if neither holds all the bytes. */
+static dw_space private_space(const dw_thread *self, uintptr_t address, size_t bytes)
+{
+    if (dw_is_on_own_stack(self, address, bytes)) {
+        return DW_SPACE_LOCAL;
+    }
+    return dw_is_constant(self->cluster->run, address, bytes) ? DW_SPACE_CONSTANT : (dw_space)0;
+}
+
+static _Noreturn void reject_private(const dw_thread *self, dw_place place, const char *what)
+{
+    place.space = private_space(self, (uintptr_t)place.host, 1);
+    if (place.space == 0) {
+        reject_wild(self, (uintptr_t)place.host, what);
+    }
+    reject_place(self, DW_KIND_OUT_OF_BOUNDS, &place, what, "is out of bounds");
+}
+
 /* Anything but shared memory and the allocations in recent use. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the place is written through */
 static dw_place locate_slowly(const dw_thread *self, uint8_t *pointer, dw_demand demand)
@@ -111,11 +129,10 @@ static dw_place locate_slowly(const dw_thread *self, uint8_t *pointer, dw_demand
     dw_place place = {pointer, demand.bytes, DW_SPACE_GLOBAL, NULL,
                       dw_heap_view_find(&cluster->run->heap, address)};
     if (place.allocation == NULL) {
-        const bool local = dw_is_on_own_stack(self, address);
-        if (!local && !dw_is_constant(cluster->run, address, demand.bytes)) {
-            reject_wild(self, address, demand.what);
+        place.space = private_space(self, address, demand.bytes);
+        if (place.space == 0) {
+            reject_private(self, place, demand.what);
         }
-        place.space = local ? DW_SPACE_LOCAL : DW_SPACE_CONSTANT;
         return place;
     }
     if (place.allocation->freed.file != NULL) {

@@ -92,9 +92,10 @@ static inline uint32_t dw_shared_offset(const dw_place *place)
     return (uint32_t)(place->host - place->cta->window);
 }
 
-static inline bool dw_is_on_own_stack(const dw_thread *self, uintptr_t pointer)
+static inline bool dw_is_on_own_stack(const dw_thread *self, uintptr_t pointer, size_t bytes)
 {
-    return pointer - (uintptr_t)self->stack->bottom < self->stack->bytes;
+    const size_t offset = pointer - (uintptr_t)self->stack->bottom;
+    return offset < self->stack->bytes && bytes <= self->stack->bytes - offset;
 }
 
 /* "`tile[3]`" or "offset 16 of a global allocation". */

@@ -154,10 +154,15 @@ void dw_fault_trap_set(dw_fault_trap *trap)
     }
     pthread_sigmask(SIG_UNBLOCK, &wanted, &trap->previous_mask);
     start_timer(trap);
+    /* The host may trap on floats, round another way or flush subnormals. A GPU would not follow.
+     */
+    (void)fegetenv(&trap->previous_floats);
+    (void)fesetenv(FE_DFL_ENV);
 }
 
 void dw_fault_trap_clear(dw_fault_trap *trap)
 {
+    (void)fesetenv(&trap->previous_floats);
     if (trap->has_timer) {
         (void)timer_delete(trap->timer);
     }

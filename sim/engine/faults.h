@@ -4,6 +4,7 @@
 #ifndef DW_ENGINE_FAULTS_H
 #define DW_ENGINE_FAULTS_H
 
+#include <fenv.h>
 #include <signal.h>
 #include <time.h>
 
@@ -14,6 +15,7 @@ typedef struct dw_fault_trap {
     stack_t own_stack;
     stack_t previous_stack;
     sigset_t previous_mask;
+    fenv_t previous_floats;
     timer_t timer;
     bool has_timer;
 } dw_fault_trap;

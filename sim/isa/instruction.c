@@ -19,6 +19,20 @@ void dw_require_host(const char *function, const void *return_address)
     }
 }
 
+/* Otherwise a kernel that calls exit would leave only the clean launches before it on record. */
+__attribute__((destructor)) static void report_exit_from_kernel(void)
+{
+    const dw_thread *self = dw_current;
+    if (self != NULL) {
+        dw_current = NULL;
+        const dw_kernel *kernel = self->cluster->run->kernel;
+        dw_diagnoses diagnoses = {0};
+        dw_diagnose(&diagnoses, DW_KIND_UNSUPPORTED, dw_where_site(&kernel->site),
+                    "kernel `%s` calls exit, which ends the program: use dw_trap", kernel->name);
+        (void)dw_publish_host_findings(&diagnoses);
+    }
+}
+
 void dw_lacks(const dw_thread *self, uint32_t sm, const char *feature)
 {
     dw_fail(self, DW_KIND_TARGET, "`%s` needs sm_%u, and the target is sm_%u", feature, sm,
@@ -27,7 +41,7 @@ void dw_lacks(const dw_thread *self, uint32_t sm, const char *feature)
 
 void dw_access_registers(dw_thread *self, const void *registers, size_t bytes, dw_access_kind kind)
 {
-    if (dw_is_on_own_stack(self, (uintptr_t)registers)) {
+    if (dw_is_on_own_stack(self, (uintptr_t)registers, bytes)) {
         return;
     }
     const dw_demand demand = {"an operand", bytes, bytes < sizeof(uint32_t) ? 1 : sizeof(uint32_t),

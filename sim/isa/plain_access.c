@@ -11,7 +11,7 @@ void dw_hook_access(const volatile void *pointer, size_t bytes, uint32_t flags,
                     const void *return_address, const void *frame)
 {
     dw_thread *self = dw_current;
-    if (self == NULL || dw_is_on_own_stack(self, (uintptr_t)pointer) || bytes == 0) {
+    if (self == NULL || dw_is_on_own_stack(self, (uintptr_t)pointer, bytes) || bytes == 0) {
         return;
     }
     const dw_access_kind kind = (flags & DW_HOOK_WRITE) != 0 ? DW_WRITE : DW_READ;

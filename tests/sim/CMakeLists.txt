@@ -25,7 +25,7 @@ foreach(source IN LISTS tables)
 endforeach()
 
 foreach(subject process schedules shapes)
-  drywarp_add_test(sim_${subject} KERNELS engine/${subject}.c LIBRARIES sim_harness)
+  drywarp_add_test(sim_${subject} KERNELS engine/${subject}.c LIBRARIES sim_harness m)
 endforeach()
 
 # add_refusals(<language> <extension> <compiler and flags>...)
@@ -37,7 +37,9 @@ function(add_refusals language extension)
 endfunction()
 
 enable_language(CXX)
-drywarp_add_test(sim_cxx SOURCES engine/cxx.c KERNELS engine/cxx_kernel.cpp LIBRARIES sim_harness)
+drywarp_add_test(sim_cxx SOURCES engine/cxx.c engine/cxx_host.cpp KERNELS engine/cxx_kernel.cpp
+                 LIBRARIES sim_harness)
+target_compile_options(sim_cxx PRIVATE -ffast-math) # which its kernels must not get
 add_refusals(c c ${CMAKE_C_COMPILER} -std=c11 -fsyntax-only)
 add_refusals(cxx cpp ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only)
 if(DRYWARP_HW)

@@ -1,5 +1,5 @@
 #include "engine/cxx.h"
-#include "harness/testing.h"
+#include "harness/pair.h"
 
 static void a_cxx_kernel_runs_and_is_reported_by_name(void **state)
 {
@@ -15,8 +15,26 @@ static void a_cxx_kernel_runs_and_is_reported_by_name(void **state)
     dw_free(args.total);
 }
 
+static void a_template_that_host_code_shares_is_checked(void **state)
+{
+    (void)state;
+    skip_for(IS_SANITIZED ? "this build has no hooks" : NULL);
+    const dw_launch_config config = dw_config(1, 1);
+    sum_args args = {device_words(1), false};
+    assert_clean(dw_launch(&cxx_store, &config, &args));
+    assert_int_equal(read_word(args.total), 7);
+
+    args.faulty = true;
+    assert_int_equal(dw_launch(&cxx_store, &config, &args), DW_ERROR_KERNEL);
+    assert_string_equal(dw_finding_at(0)->kind, "out-of-bounds");
+    dw_free(args.total);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_cxx_kernel_runs_and_is_reported_by_name)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cxx_kernel_runs_and_is_reported_by_name),
+        cmocka_unit_test(a_template_that_host_code_shares_is_checked),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

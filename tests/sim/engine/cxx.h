@@ -12,4 +12,14 @@ typedef struct sum_args {
 /* Adds the numbers of a CTA's 64 threads to `total`. */
 DW_DECLARE_KERNEL(cxx_sum);
 
+/* Stores to `total`, or just past it, through a template that host code instantiates too. */
+DW_DECLARE_KERNEL(cxx_store);
+
+#ifdef __cplusplus
+template <class Value> __attribute__((noinline)) void store(Value *to, Value value)
+{
+    *to = value;
+}
+#endif
+
 #endif

@@ -1,5 +1,9 @@
 #include "engine/cxx.h"
 
+#ifdef __FAST_MATH__
+#error "the target's -ffast-math has reached a kernel"
+#endif
+
 template <class Value, uint32_t Count> struct exchange {
     dw_mbarrier full;
     Value parts[Count];
@@ -33,4 +37,9 @@ DW_KERNEL_WITH_SHARED(cxx_sum, sum_args, args, two_parts, s)
             dw_mbarrier_init(&s->full, 2); /* @fault */
         }
     }
+}
+
+DW_KERNEL(cxx_store, sum_args, args)
+{
+    store(&args->total[args->faulty ? 1 : 0], 7U);
 }

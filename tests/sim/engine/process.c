@@ -1,10 +1,13 @@
 /* The emulator as a guest in a program: its threads, its signals and its stderr. */
 #include "harness/testing.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { HOST_THREADS = 4, LAUNCHES = 10 };
@@ -190,6 +193,53 @@ static void a_handler_set_during_a_launch_is_kept(void **state)
     assert_true(signal(SIGBUS, SIG_DFL) == SIG_IGN);
 }
 
+DW_KERNEL(adds_a_little, sum_args, args)
+{
+    const volatile float little = 1e-9F;
+    *args->sum = dw_float_as_uint(1.0F + little);
+}
+
+static void kernels_round_to_nearest_whatever_the_host_does(void **state)
+{
+    (void)state;
+    const sum_args args = {device_words(1), false};
+    const dw_launch_config config = dw_config(1, 1);
+    assert_int_equal(fesetround(FE_UPWARD), 0);
+    const dw_status status = dw_launch(&adds_a_little, &config, &args);
+    const int rounding = fegetround();
+    assert_int_equal(fesetround(FE_TONEAREST), 0);
+    assert_clean(status);
+    assert_int_equal(rounding, FE_UPWARD);
+    assert_int_equal(read_word(args.sum), 0x3F800000);
+    dw_free(args.sum);
+}
+
+DW_KERNEL(exits, sum_args, args)
+{
+    exit(0); // NOLINT(concurrency-mt-unsafe)
+}
+
+static void a_kernel_that_ends_the_program_is_reported(void **state)
+{
+    (void)state;
+    if (IS_SANITIZED) {
+        skip(); /* the launch's memory would count as leaked */
+    }
+    (void)fflush(NULL);
+    const capture begun = capture_begin(STDERR_FILENO);
+    const pid_t child = fork();
+    if (child == 0) {
+        const dw_launch_config config = dw_config(1, 1);
+        const sum_args args = {0};
+        _exit((int)dw_launch(&exits, &config, &args));
+    }
+    const pid_t ended = waitpid(child, NULL, 0);
+    char *printed = capture_end(begun);
+    assert_true(child > 0 && ended == child);
+    assert_non_null(strstr(printed, "error[unsupported]: kernel `exits` calls exit"));
+    free(printed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +249,8 @@ int main(void)
         cmocka_unit_test(handlers_and_masks_survive_a_crash),
         cmocka_unit_test(host_signals_reach_their_handlers_during_a_launch),
         cmocka_unit_test(a_handler_set_during_a_launch_is_kept),
+        cmocka_unit_test(kernels_round_to_nearest_whatever_the_host_does),
+        cmocka_unit_test(a_kernel_that_ends_the_program_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,6 +59,18 @@ DW_KERNEL(plain_misaligned, pair_args, args)
     }
 }
 
+DW_KERNEL(local_overrun, pair_args, args)
+{
+    uint32_t words[4] = {0};
+    const size_t bytes = args->faulty ? PAIR_WORDS * sizeof *words : sizeof words;
+    switch (args->variant) {
+    case COPY_TO: memcpy(words, args->in, bytes); break;   /* @to_local */
+    case COPY_FROM: memcpy(args->in, words, bytes); break; /* @from_local */
+    default: memcpy(args->in, args, bytes); break;         /* @from_args */
+    }
+    tally(args, words[3] + 1);
+}
+
 DW_KERNEL(static_variable, pair_args, args)
 {
     static uint32_t calls;
@@ -142,6 +154,15 @@ static const pair pairs[] = {
     {&plain_misaligned, .variant = 16, .skip = NEEDS_COPY_ALIGNMENT, .results = {6}, .report =
      "@vector: error[misaligned]: an access of 16 bytes at offset 4 of a global allocation is not "
      "aligned to 16 bytes"},
+    {&local_overrun, .variant = COPY_TO, .skip = NEEDS_HOOKS, .results = {5}, .report =
+     "@to_local: error[out-of-bounds]: a store of 16384 bytes at a local variable is out of "
+     "bounds"},
+    {&local_overrun, .variant = COPY_FROM, .skip = NEEDS_HOOKS, .results = {1}, .report =
+     "@from_local: error[out-of-bounds]: a load of 16384 bytes at a local variable is out of "
+     "bounds"},
+    {&local_overrun, .variant = LOAD, .skip = NEEDS_HOOKS, .results = {1}, .report =
+     "@from_args: error[out-of-bounds]: a load of 16384 bytes at a constant or kernel argument is "
+     "out of bounds"},
     {&static_variable, .skip = NEEDS_HOOKS, .results = {1}, .report =
      "@fault: error[wild-pointer]: a store goes through a pointer that is not to device memory"},
     {&argument_written, .skip = NEEDS_HOOKS, .results = {1}, .report =
