@@ -71,7 +71,7 @@ function(_drywarp_sim_flags result compiler hooks)
   if(hooks)
     # Optimisation and builtins would hide accesses from the hooks.
     list(APPEND flags -O0 -fno-builtin -fno-lto -U_FORTIFY_SOURCE -DDW_HAS_HOOKS=1
-         -fsanitize=thread,alignment -fsanitize-recover=alignment)
+         -fsanitize=thread,alignment -fsanitize-recover=alignment -fno-omit-frame-pointer)
     if(compiler STREQUAL "GNU")
       list(APPEND flags --param=tsan-distinguish-volatile=1
            --param=tsan-instrument-func-entry-exit=0)

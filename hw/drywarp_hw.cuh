@@ -40,6 +40,7 @@
 #define DW_ADDRESS(address) dw_hw::shared_address(address)
 
 #define DW_BACKEND_DEVICE static __device__ __forceinline__ DW_MAYBE_UNUSED
+#define DW_BACKEND_DEVICE_MEMBER __device__ __forceinline__
 #define DW_BACKEND_HOST_DEVICE static __host__ __device__ inline DW_MAYBE_UNUSED
 #define DW_BACKEND_CONSTANT static __device__ const
 

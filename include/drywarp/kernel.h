@@ -29,6 +29,9 @@
 /* Begins a file-local function that kernels call. */
 #define DW_DEVICE DW_BACKEND_DEVICE
 
+/* Begins a member function of a C++ class that kernels call. */
+#define DW_DEVICE_MEMBER DW_BACKEND_DEVICE_MEMBER
+
 /* Begins a file-local function for both kernels and host code. It cannot use the device API. */
 #define DW_HOST_DEVICE DW_BACKEND_HOST_DEVICE
 

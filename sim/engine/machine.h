@@ -118,8 +118,9 @@ struct dw_thread {
     dw_stack *stack;         /* NULL before the first step and after the last */
     dw_thread *next;         /* in the list that it waits on */
     dw_thread **parked_link; /* what points to it, while it is parked */
-    struct dw_isa_thread *isa;
+    const void *callers;     /* the kernel's frame pointer, in an aligned collective */
 
+    struct dw_isa_thread *isa;
     dw_wait last_poll;        /* what a sleep in its polling loop stands for */
     dw_where last_poll_where; /* DW_NOWHERE if it has slept since */
     struct dw_last_move *last_move;

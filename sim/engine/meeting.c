@@ -1,6 +1,7 @@
 #include "engine/meeting.h"
 
 #include "engine/blame.h"
+#include "engine/callers.h"
 #include "engine/cluster.h"
 #include "engine/events.h"
 #include "engine/scheduler.h"
@@ -36,15 +37,15 @@ static bool lane_is_held_up(const dw_thread *waiter)
 static const dw_wait_kind waits_for_lanes = {0, meeting_problem, explain_meeting, lane_is_held_up};
 
 static _Noreturn void diverge(const dw_thread *self, const dw_collective *collective,
-                              const dw_meeting *other)
+                              const dw_meeting *other, dw_parting parting)
 {
     const dw_subject others = dw_name_bits("lane", other->arrived);
-    dw_diagnosis *diagnosis = dw_blame(dw_actor_of(self), DW_KIND_DIVERGENCE,
+    dw_diagnosis *diagnosis = dw_blame((dw_actor){self, parting.second}, DW_KIND_DIVERGENCE,
                                        "the lanes of warp %u do not execute this `%s` together",
                                        self->warp->index, collective->name);
-    dw_note(diagnosis, other->where, "%s %s in `%s` here%s", others.phrase.text,
+    dw_note(diagnosis, parting.first, "%s %s in `%s` here%s", others.phrase.text,
             dw_verb(&others, "waits", "wait"), other->collective->name,
-            other->where == self->where ? ", with other operands" : "");
+            parting.first == parting.second ? ", with other operands" : "");
     dw_cluster_abort(self->cluster);
 }
 
@@ -95,14 +96,17 @@ void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifie
             break;
         }
         if (aligned && meeting->aligned) {
-            diverge(self, collective, meeting);
+            diverge(self, collective, meeting, (dw_parting){meeting->where, self->where});
         }
     }
     if (meeting == NULL) {
         meeting = open_meeting(
             self, (dw_meeting){collective, qualifiers, mask, 0, aligned, self->where, NULL});
-    } else if ((aligned || meeting->aligned) && meeting->where != self->where) {
-        diverge(self, collective, meeting);
+    } else if (aligned || meeting->aligned) {
+        const dw_parting parting = dw_where_threads_parted(dw_first_lane(warp, meeting), self);
+        if (parting.first != DW_NOWHERE) {
+            diverge(self, collective, meeting, parting);
+        }
     }
 
     meeting->arrived |= 1U << self->lane;

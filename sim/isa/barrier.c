@@ -158,13 +158,14 @@ static void check_alignment(const dw_thread *lane, cta_barrier *barrier)
         return;
     }
     const bool whole_cta = call_of(lane).threads == DW_WHOLE_CTA;
-    if (other.where == lane->where || !(whole_cta || lane->cluster->run->config.strict)) {
+    const dw_parting parting = dw_where_threads_parted(other.thread, lane);
+    if (parting.first == DW_NOWHERE || !(whole_cta || lane->cluster->run->config.strict)) {
         return;
     }
     dw_diagnosis *diagnosis =
-        dw_blame_once(dw_actor_of(lane), other.where, DW_KIND_DIVERGENCE,
+        dw_blame_once((dw_actor){lane, parting.second}, parting.first, DW_KIND_DIVERGENCE,
                       "warps reach the aligned barrier %u through different calls", barrier->id);
-    dw_note(diagnosis, other.where, "warp %u waits here", other.thread->warp->index);
+    dw_note(diagnosis, parting.first, "warp %u waits here", other.thread->warp->index);
     dw_help(diagnosis, "move the barrier out of the branch, or use the unaligned dw_barrier_sync");
     if (diagnosis != NULL) {
         diagnosis->severity = whole_cta ? DW_SEVERITY_ERROR : DW_SEVERITY_WARNING;
@@ -268,6 +269,7 @@ uint32_t dw_op_barrier(const dw_site *site, dw_barrier_form form, dw_alignment a
     }
     check_operands(self, form, id, threads);
     self->scalar = pack((barrier_call){form, threads}) | predicate;
+    DW_NOTE_CALLERS(self);
     dw_meet(self, &barrier_collective, id, DW_FULL_MASK, alignment == DW_ALIGNED, NULL);
     return reduces(form) ? self->scalar : 0;
 }

@@ -4,6 +4,7 @@
 
 #include "engine/address.h"
 #include "engine/blame.h"
+#include "engine/callers.h"
 #include "engine/cluster.h"
 #include "engine/events.h"
 #include "engine/probe.h"

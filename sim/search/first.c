@@ -20,12 +20,18 @@ static void run_checked(dw_run *run, dw_diagnoses *diagnoses)
     }
 }
 
-/* Clusters that ran side by side may have raced, and a race may have decided what was found. A run
- * that met a limit is too slow to repeat. */
+/* Only through a race can a cluster that ran ahead of its turn change what is found. A run that met
+ * a limit is too slow to repeat. */
 static bool may_depend_on_workers(const dw_diagnoses *diagnoses)
 {
-    return diagnoses->first != NULL && dw_diagnoses_status(diagnoses) != DW_ERROR_LIMIT &&
-           dw_diagnoses_status(diagnoses) != DW_ERROR_OUT_OF_MEMORY;
+    bool races = false;
+    for (const dw_diagnosis *each = diagnoses->first; each != NULL; each = each->next) {
+        if (dw_kinds[each->kind].status != DW_ERROR_KERNEL) {
+            return false;
+        }
+        races |= each->kind == DW_KIND_RACE || each->kind == DW_KIND_ASYNC_RACE;
+    }
+    return races;
 }
 
 void dw_run_first_schedule(dw_run *run, dw_diagnoses *diagnoses)

@@ -36,6 +36,7 @@ DW_INLINE dw_address dw_address_of_pointer(const volatile void *pointer)
     DW_BY_ADDRESS_KIND(address, dw_address_of_integer, dw_address_of_pointer)
 
 #define DW_BACKEND_DEVICE static inline DW_MAYBE_UNUSED
+#define DW_BACKEND_DEVICE_MEMBER inline
 #define DW_BACKEND_HOST_DEVICE static inline DW_MAYBE_UNUSED
 #define DW_BACKEND_CONSTANT static const
 

@@ -101,6 +101,23 @@ DW_KERNEL(subsets_in_branches, pair_args, args)
     tally(args, 1);
 }
 
+DW_DEVICE void meet_in_helper(void)
+{
+    dw_syncthreads();
+}
+
+/* Threads below `variant` take the first branch. */
+DW_KERNEL(helper_in_branches, pair_args, args)
+{
+    if (args->faulty && dw_tid().x < args->variant) {
+        meet_in_helper(); /* @fault */
+        tally(args, 1);
+        return;
+    }
+    meet_in_helper(); /* @fault */
+    tally(args, 1);
+}
+
 /* clang-format off */
 static const pair pairs[] = {
     {&barrier_id, .threads = 32, .results = {32}, .report =
@@ -141,6 +158,12 @@ static const pair pairs[] = {
      "  kernel `barrier_in_branches`, block (0,0,0), thread 32\n"
      "@first: note: warp 0 waits here\n"
      "  help: move the barrier out of the branch, or use the unaligned dw_barrier_sync\n"},
+    {&helper_in_branches, .variant = 16, .threads = 32, .skip = NEEDS_HOOKS, .results = {32},
+     .report =
+     "@fault: error[divergence]: the lanes of warp 0 do not execute this `barrier` together"},
+    {&helper_in_branches, .variant = 32, .threads = 64, .skip = NEEDS_HOOKS, .results = {64},
+     .report =
+     "@fault: error[divergence]: warps reach the aligned barrier 0 through different calls"},
     {&ids_differ_within_a_warp, .threads = 32, .results = {32}, .report =
      "@fault: error[divergence]: the lanes of warp 0 do not execute this `barrier` together\n"
      "  kernel `ids_differ_within_a_warp`, block (0,0,0), thread 7\n"
