@@ -175,6 +175,22 @@ DW_KERNEL_WITH_SHARED(wait_can_pass_early, pair_args, args, scratch, s)
     }
 }
 
+/* Following every arrival of phase 0 is as good as following a wait for it. */
+DW_KERNEL_WITH_SHARED(wait_follows_the_arrivals, pair_args, args, scratch, s)
+{
+    set_up(s, 1);
+    if (actor() == 0) {
+        dw_mbarrier_arrive(args->faulty ? &s->other : &s->bar);
+        dw_mbarrier_arrive(args->faulty ? &s->bar : &s->other);
+        dw_mbarrier_wait_parity(&s->bar, 0);
+        dw_mbarrier_arrive(&s->bar);
+    } else if (actor() == 1) {
+        dw_mbarrier_wait_parity(&s->other, 0);
+        dw_nanosleep(1000);
+        dw_mbarrier_wait_parity(&s->bar, 1); /* @wait */
+    }
+}
+
 /* The sender's second word is for phase 1, and nothing keeps it out of phase 0. */
 DW_KERNEL_WITH_SHARED(bytes_for_either_phase, pair_args, args, scratch, s)
 {
@@ -272,6 +288,7 @@ static const pair pairs[] = {
     {&waiter_can_be_lapped, WARPS(2), .findings = "mbarrier-lapped @wait @lap"},
     {&arrival_can_overrun, LANES(2), .findings = "mbarrier-overrun @arrive; ?mbarrier-lapped"},
     {&wait_can_pass_early, WARPS(2), .findings = "mbarrier-phase @wait"},
+    {&wait_follows_the_arrivals, WARPS(2), .findings = "mbarrier-phase @wait"},
     {&bytes_for_either_phase, CTAS(2), .findings = "mbarrier-phase @send; ?deadlock"},
     {&announcement_for_either_phase, LANES(2), .findings = "mbarrier-phase @bytes"},
     {&no_complete_can_be_last, LANES(2), .findings = "mbarrier-no-complete @arrive"},
