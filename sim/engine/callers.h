@@ -7,14 +7,39 @@
 
 #include "engine/machine.h"
 
-/* For use in the instruction that the kernel has called. */
+/* What a frame pointer points to. */
+typedef struct dw_frame {
+    const struct dw_frame *caller;
+    const void *return_address;
+} dw_frame;
+
+/* The chain ends in the emulator, whose register may hold anything. */
+static inline bool dw_is_frame(const dw_thread *thread, const dw_frame *candidate,
+                               const dw_frame *callee)
+{
+    const uintptr_t address = (uintptr_t)candidate;
+    return address > (uintptr_t)callee && address <= thread->stack_top - sizeof(dw_frame) &&
+           address % alignof(dw_frame) == 0;
+}
+
+/* Returns a digest of the callers, so that threads are compared in full only if theirs differ. */
+static inline uint64_t dw_note_callers(dw_thread *self, const dw_frame *instruction)
+{
+    uint64_t digest = self->where;
+    self->callers = instruction;
+    for (const dw_frame *frame = instruction;
+         frame != NULL && dw_is_frame(self, frame->caller, frame); frame = frame->caller) {
+        digest = digest * 31 + (uintptr_t)frame->caller->return_address;
+    }
+    return digest;
+}
+
+/* For use in the instruction that the kernel has called: what dw_meet takes for an aligned call. */
 #if defined(__x86_64__) || defined(__aarch64__)
-#define DW_NOTE_CALLERS(self)                                                                      \
-    ((self)->callers = (self)->cluster->run->kernel->has_hooks                                     \
-                           ? *(const void *const *)__builtin_frame_address(0)                      \
-                           : NULL)
+#define DW_CALLERS(self)                                                                           \
+    (dw_note_callers(self, (self)->has_hooks ? __builtin_frame_address(0) : NULL) | 1)
 #else
-#define DW_NOTE_CALLERS(self) ((void)(self))
+#define DW_CALLERS(self) (dw_note_callers(self, NULL) | 1)
 #endif
 
 typedef struct dw_parting {
@@ -22,7 +47,7 @@ typedef struct dw_parting {
     dw_where second;
 } dw_parting;
 
-/* The innermost calls that differ, for two threads that have noted their callers and not moved. */
+/* The innermost calls that differ, for two threads that are still in aligned calls. */
 dw_parting dw_where_threads_parted(const dw_thread *first, const dw_thread *second);
 
 #endif

@@ -112,14 +112,16 @@ struct dw_thread {
     uint8_t lane;
     uint8_t state; /* a dw_thread_state */
     bool has_canary;
+    bool has_hooks; /* its kernel's */
 
     dw_wait wait;
     dw_cta *cta;
-    dw_stack *stack;         /* NULL before the first step and after the last */
-    dw_thread *next;         /* in the list that it waits on */
-    dw_thread **parked_link; /* what points to it, while it is parked */
-    const void *callers;     /* the kernel's frame pointer, in an aligned collective */
+    dw_stack *stack; /* NULL before the first step and after the last */
+    dw_thread *next; /* in the list that it waits on */
+    uintptr_t stack_top;
+    const struct dw_frame *callers; /* in an aligned collective */
 
+    dw_thread **parked_link; /* what points to it, while it is parked */
     struct dw_isa_thread *isa;
     dw_wait last_poll;        /* what a sleep in its polling loop stands for */
     dw_where last_poll_where; /* DW_NOWHERE if it has slept since */

@@ -36,8 +36,10 @@ static bool lane_is_held_up(const dw_thread *waiter)
 
 static const dw_wait_kind waits_for_lanes = {0, meeting_problem, explain_meeting, lane_is_held_up};
 
-static _Noreturn void diverge(const dw_thread *self, const dw_collective *collective,
-                              const dw_meeting *other, dw_parting parting)
+__attribute__((cold, noinline)) static _Noreturn void diverge(const dw_thread *self,
+                                                              const dw_collective *collective,
+                                                              const dw_meeting *other,
+                                                              dw_parting parting)
 {
     const dw_subject others = dw_name_bits("lane", other->arrived);
     dw_diagnosis *diagnosis = dw_blame((dw_actor){self, parting.second}, DW_KIND_DIVERGENCE,
@@ -49,7 +51,7 @@ static _Noreturn void diverge(const dw_thread *self, const dw_collective *collec
     dw_cluster_abort(self->cluster);
 }
 
-static dw_meeting *open_meeting(dw_thread *self, dw_meeting wanted)
+__attribute__((noinline)) static dw_meeting *open_meeting(dw_thread *self, dw_meeting wanted)
 {
     dw_cluster *cluster = self->cluster;
     dw_meeting *meeting = cluster->spare_meetings;
@@ -65,7 +67,7 @@ static dw_meeting *open_meeting(dw_thread *self, dw_meeting wanted)
     return meeting;
 }
 
-static void complete(dw_warp *warp, dw_meeting *meeting)
+__attribute__((noinline)) static void complete(dw_warp *warp, dw_meeting *meeting)
 {
     dw_meeting **link = &warp->meetings;
     while (*link != meeting) {
@@ -86,7 +88,7 @@ static bool is_full(const dw_warp *warp, const dw_meeting *meeting)
 }
 
 void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifiers, uint32_t mask,
-             bool aligned, void *operands)
+             uint64_t aligned, void *operands)
 {
     dw_warp *warp = self->warp;
     dw_meeting *meeting = warp->meetings;
@@ -95,14 +97,14 @@ void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifie
             meeting->mask == mask) {
             break;
         }
-        if (aligned && meeting->aligned) {
+        if (aligned != 0 && meeting->aligned != 0) {
             diverge(self, collective, meeting, (dw_parting){meeting->where, self->where});
         }
     }
     if (meeting == NULL) {
         meeting = open_meeting(
             self, (dw_meeting){collective, qualifiers, mask, 0, aligned, self->where, NULL});
-    } else if (aligned || meeting->aligned) {
+    } else if (aligned != meeting->aligned) {
         const dw_parting parting = dw_where_threads_parted(dw_first_lane(warp, meeting), self);
         if (parting.first != DW_NOWHERE) {
             diverge(self, collective, meeting, parting);

@@ -23,14 +23,15 @@ struct dw_meeting {
     uint32_t mask;
 
     uint32_t arrived;
-    bool aligned;   /* all lanes must come through the same call */
-    dw_where where; /* of the first lane */
+    uint64_t aligned; /* DW_CALLERS, if all lanes must come through the same call; else 0 */
+    dw_where where;   /* of the first lane */
     dw_meeting *next;
 };
 
-/* Returns when the collective has completed and has woken the caller. */
+/* Returns when the collective has completed and has woken the caller. `aligned` is as in a meeting.
+ */
 void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifiers, uint32_t mask,
-             bool aligned, void *operands);
+             uint64_t aligned, void *operands);
 
 /* Wakes the lanes of a meeting that is over. Having met orders their execution, and perhaps memory.
  */

@@ -14,11 +14,13 @@ _Thread_local dw_thread *dw_current;
 
 static void thread_main(void);
 
-static void give_stack(dw_thread *thread)
+__attribute__((noinline)) static void give_stack(dw_thread *thread)
 {
     dw_stack *stack = dw_stack_take(&thread->cluster->storage.stacks);
     thread->stack = stack;
     thread->has_canary = !stack->guarded;
+    thread->has_hooks = thread->cluster->run->kernel->has_hooks != 0;
+    thread->stack_top = (uintptr_t)stack->bottom + stack->bytes;
     thread->stack_floor = (uintptr_t)stack->bottom + DW_STACK_RESERVE;
     dw_fiber_create(&thread->fiber, stack->bottom, stack->bytes, thread_main);
 }
@@ -37,6 +39,7 @@ static inline dw_thread *pick(dw_cluster *cluster)
     }
     if (schedule->ready_count >= 2) {
         const uint8_t *context = top[-1]->fiber.context;
+#pragma GCC unroll 4
         for (size_t line = 0; line < PREFETCHED_LINES; line++) {
             __builtin_prefetch((const void *)((uintptr_t)context + line * DW_CACHE_LINE));
         }

@@ -225,7 +225,7 @@ static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
     barrier->votes += votes;
     barrier->voters += dw_bit_count(meeting->arrived);
     barrier->waiting[warp->index] = waiting;
-    if (meeting->aligned && waiting != 0) {
+    if (meeting->aligned != 0 && waiting != 0) {
         check_alignment(first, barrier);
     }
     DW_ANNOUNCE(first->cluster, barrier_arrival, first, barrier->id, barrier->threads);
@@ -269,8 +269,8 @@ uint32_t dw_op_barrier(const dw_site *site, dw_barrier_form form, dw_alignment a
     }
     check_operands(self, form, id, threads);
     self->scalar = pack((barrier_call){form, threads}) | predicate;
-    DW_NOTE_CALLERS(self);
-    dw_meet(self, &barrier_collective, id, DW_FULL_MASK, alignment == DW_ALIGNED, NULL);
+    dw_meet(self, &barrier_collective, id, DW_FULL_MASK,
+            alignment == DW_ALIGNED ? DW_CALLERS(self) : 0, NULL);
     return reduces(form) ? self->scalar : 0;
 }
 

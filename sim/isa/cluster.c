@@ -118,8 +118,8 @@ void dw_op_cluster_arrive(const dw_site *site, dw_order order, dw_alignment alig
     if (self != NULL) {
         dw_require_sm(self, 90, arrive_collective.name);
         self->scalar = order;
-        DW_NOTE_CALLERS(self);
-        dw_meet(self, &arrive_collective, 0, DW_FULL_MASK, alignment == DW_ALIGNED, NULL);
+        dw_meet(self, &arrive_collective, 0, DW_FULL_MASK,
+                alignment == DW_ALIGNED ? DW_CALLERS(self) : 0, NULL);
     }
 }
 
@@ -128,8 +128,8 @@ void dw_op_cluster_wait(const dw_site *site, dw_alignment alignment)
     dw_thread *self = dw_enter(site);
     if (self != NULL) {
         dw_require_sm(self, 90, wait_collective.name);
-        DW_NOTE_CALLERS(self);
-        dw_meet(self, &wait_collective, 0, DW_FULL_MASK, alignment == DW_ALIGNED, NULL);
+        dw_meet(self, &wait_collective, 0, DW_FULL_MASK,
+                alignment == DW_ALIGNED ? DW_CALLERS(self) : 0, NULL);
         DW_ANNOUNCE(self->cluster, cluster_wait, self);
     }
 }

@@ -73,8 +73,7 @@ void dw_op_ldmatrix(const dw_site *site, uint32_t matrices, bool transpose, uint
         return;
     }
     ldmatrix_call call = {matrices, transpose, row, {0}};
-    DW_NOTE_CALLERS(self);
-    dw_meet(self, &ldmatrix, 0, DW_FULL_MASK, true, &call);
+    dw_meet(self, &ldmatrix, 0, DW_FULL_MASK, DW_CALLERS(self), &call);
     dw_access_registers(self, registers, matrices * sizeof *registers, DW_WRITE);
     memcpy(registers, call.registers, matrices * sizeof *registers);
 }
@@ -125,8 +124,7 @@ void dw_op_mma(const dw_site *site, dw_mma_form form, float *d, const uint32_t *
     read_registers(self, call.a, a, info->a_registers);
     read_registers(self, call.b, b, info->b_registers);
     read_registers(self, call.accumulators, c, ACCUMULATORS);
-    DW_NOTE_CALLERS(self);
-    dw_meet(self, &mma, form, DW_FULL_MASK, true, &call);
+    dw_meet(self, &mma, form, DW_FULL_MASK, DW_CALLERS(self), &call);
     dw_access_registers(self, d, sizeof call.accumulators, DW_WRITE);
     memcpy(d, call.accumulators, sizeof call.accumulators);
 }

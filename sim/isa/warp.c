@@ -54,7 +54,7 @@ static uint64_t take_part(dw_thread *self, const dw_collective *collective, uint
                 "lane %u calls `%s` with the mask 0x%08x, which leaves it out", self->lane,
                 collective->name, mask);
     }
-    dw_meet(self, collective, qualifiers, mask, false, &call);
+    dw_meet(self, collective, qualifiers, mask, 0, &call);
     return call.result;
 }
 
