@@ -174,7 +174,8 @@ static dw_conclusion judge(const dw_diagnoses *diagnoses, const dw_conclusion *s
 {
     const dw_status status = dw_diagnoses_status(diagnoses);
     dw_conclusion overruled = {.verdict = DW_VERDICT_INCOMPLETE,
-                               .schedules = searched != NULL ? searched->schedules : 0};
+                               .schedules = searched != NULL ? searched->schedules : 0,
+                               .replayed = searched != NULL && searched->replayed};
     if (status != DW_OK && !means_giving_up(status)) {
         overruled.verdict = DW_VERDICT_FAILED;
     } else if (status != DW_OK || searched == NULL) {

@@ -21,7 +21,7 @@ static void the_printed_command_repeats_the_finding(void **state)
     for (size_t row = 0; late_bugs[row].kernel != NULL; row++) {
         char script[SCRIPT_SIZE];
         snprintf(script, sizeof script,
-                 "report() { grep -v '^drywarp: \\|^  replay: ' \"$1\"; }\n"
+                 "report() { grep -v '^  replay: ' \"$1\" | sed 's/[0-9]* schedules//'; }\n"
                  "drywarp run --seed 3 check_subject %zu 2>found\n"
                  "eval \"$(sed -n 's/^  replay: //p' found)\" 2>replayed\n"
                  "status=$?\n"
