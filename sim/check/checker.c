@@ -55,6 +55,10 @@ static void end_schedule(dw_run *run, dw_diagnoses *diagnoses)
         dw_clock_release(legacy->published);
         free(legacy);
     }
+    for (uint32_t i = 0; i < DW_KNOWN_COVERS; i++) {
+        dw_clock_release(checker->covers[i].older);
+        dw_clock_release(checker->covers[i].newer);
+    }
     free(checker->shadows);
     dw_unmap_pages((void *)checker->fates, fates_bytes(run));
     dw_record_pool_destroy(&checker->records);

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/state.h"
 #include "engine/cluster.h"
+#include "engine/random.h"
 
 static size_t node_bytes(uint32_t levels)
 {
@@ -78,13 +80,11 @@ static dw_clock *unless_covered(dw_clock *child, uint32_t time)
     return child != NULL && child->latest > time ? child : NULL;
 }
 
-/* Returns a share of the join: of `a` or `b` itself, where one covers the other. */
+static dw_clock *joined(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels);
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
-static dw_clock *joined(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels)
+static dw_clock *joined_by_digit(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels)
 {
-    if (a == NULL || b == NULL || a == b) {
-        return dw_clock_share(b != NULL ? b : a);
-    }
     uint32_t time[DW_DIGITS];
     for (uint32_t digit = 0; digit < DW_DIGITS; digit++) {
         time[digit] = a->time[digit] > b->time[digit] ? a->time[digit] : b->time[digit];
@@ -114,6 +114,37 @@ static dw_clock *joined(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t 
         }
     }
     return result != NULL ? result : dw_clock_share(is_b ? b : a);
+}
+
+/* At a grid barrier, every cluster compares the same old and new clocks of all the others. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
+static dw_clock *joined_across_clusters(dw_cluster *cluster, dw_clock *a, dw_clock *b,
+                                        uint32_t levels)
+{
+    const uint64_t hash = dw_mix(dw_mix((uintptr_t)a) ^ (uintptr_t)b);
+    dw_known_cover *known = &dw_checker_of(cluster)->covers[hash % DW_KNOWN_COVERS];
+    if (known->older == a && known->newer == b) {
+        return dw_clock_share(b);
+    }
+    dw_clock *result = joined_by_digit(cluster, a, b, levels);
+    if (result == b) {
+        const dw_known_cover old = *known;
+        *known = (dw_known_cover){dw_clock_share(a), dw_clock_share(b)};
+        dw_clock_release(old.older);
+        dw_clock_release(old.newer);
+    }
+    return result;
+}
+
+/* Returns a share of the join: of `a` or `b` itself, where one covers the other. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
+static dw_clock *joined(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels)
+{
+    if (a == NULL || b == NULL || a == b) {
+        return dw_clock_share(b != NULL ? b : a);
+    }
+    return levels > DW_LOCAL_LEVELS ? joined_across_clusters(cluster, a, b, levels)
+                                    : joined_by_digit(cluster, a, b, levels);
 }
 
 void dw_clock_join(dw_cluster *cluster, dw_clock **into, dw_clock *from, uint32_t levels)

@@ -28,6 +28,12 @@ typedef struct dw_clock {
     struct dw_clock *child[]; /* absent in the last level */
 } dw_clock;
 
+/* Two clocks, of which `newer` is known to cover `older`. It holds a share of each. */
+typedef struct dw_known_cover {
+    dw_clock *older;
+    dw_clock *newer;
+} dw_known_cover;
+
 static inline uint32_t dw_clock_get(const dw_clock *clock, uint32_t levels, uint64_t actor)
 {
     uint32_t time = 0;

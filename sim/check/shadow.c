@@ -3,13 +3,35 @@
 #include <sched.h>
 #include <stdlib.h>
 
-enum { WIDEST_CELL_SHIFT = 4, LINK_BYTES = sizeof(uint32_t) + sizeof(uint16_t) };
+#include "engine/pages.h"
+
+enum {
+    WIDEST_CELL_SHIFT = 4,
+    LINK_BYTES = sizeof(uint32_t) + sizeof(uint16_t),
+    MAPPED_TABLE_BYTES = 256 * 1024 /* calloc may clear all of a table, however little is used */
+};
 
 typedef _Atomic(dw_shadow_page *) page_slot;
 
-static size_t page_count(size_t region_bytes)
+static size_t table_bytes(size_t region_bytes)
 {
-    return region_bytes / DW_SHADOW_PAGE_BYTES + 1;
+    return (region_bytes / DW_SHADOW_PAGE_BYTES + 1) * sizeof(page_slot);
+}
+
+static page_slot *create_table(size_t region_bytes)
+{
+    const size_t bytes = table_bytes(region_bytes);
+    return bytes < MAPPED_TABLE_BYTES ? calloc(1, bytes)
+                                      : (void *)dw_map_pages(bytes, PROT_READ | PROT_WRITE);
+}
+
+static void destroy_table(page_slot *table, size_t region_bytes)
+{
+    if (table_bytes(region_bytes) < MAPPED_TABLE_BYTES) {
+        free(table);
+    } else {
+        dw_unmap_pages(table, table_bytes(region_bytes));
+    }
 }
 
 static uint16_t *threads_of(uint32_t *links, uint32_t cells)
@@ -21,29 +43,29 @@ static page_slot *obtain_table(dw_shadow *shadow, size_t region_bytes)
 {
     page_slot *table = atomic_load_explicit(&shadow->pages, memory_order_acquire);
     if (table == NULL) {
-        page_slot *fresh = calloc(page_count(region_bytes), sizeof *fresh);
+        page_slot *fresh = create_table(region_bytes);
         if (atomic_compare_exchange_strong(&shadow->pages, &table, fresh)) {
             return fresh;
         }
-        free(fresh);
+        destroy_table(fresh, region_bytes);
     }
     return table;
 }
 
-static dw_shadow_page *obtain_page(page_slot *slot)
+static dw_shadow_page *obtain_page(dw_shadow *shadow, page_slot *slot)
 {
     dw_shadow_page *page = atomic_load_explicit(slot, memory_order_acquire);
-    if (page == NULL) {
-        dw_shadow_page *fresh = calloc(1, sizeof *fresh);
-        if (fresh != NULL) {
-            fresh->cell_shift = WIDEST_CELL_SHIFT;
-        }
-        if (atomic_compare_exchange_strong(slot, &page, fresh)) {
-            return fresh;
-        }
-        free(fresh);
+    dw_shadow_page *fresh = page == NULL ? calloc(1, sizeof *fresh) : NULL;
+    if (fresh == NULL) {
+        return page;
     }
-    return page;
+    fresh->cell_shift = WIDEST_CELL_SHIFT;
+    if (!atomic_compare_exchange_strong(slot, &page, fresh)) {
+        free(fresh);
+        return page;
+    }
+    fresh->next = atomic_exchange(&shadow->touched, fresh);
+    return fresh;
 }
 
 static void split_links(dw_open_page *open, dw_access_class which, uint32_t *finer, uint32_t parts)
@@ -90,7 +112,8 @@ dw_open_page dw_shadow_open(dw_shadow *shadow, size_t region_bytes, dw_record_su
                             size_t offset, size_t bytes)
 {
     page_slot *table = obtain_table(shadow, region_bytes);
-    dw_open_page open = {table != NULL ? obtain_page(&table[offset / DW_SHADOW_PAGE_BYTES]) : NULL,
+    dw_open_page open = {table != NULL ? obtain_page(shadow, &table[offset / DW_SHADOW_PAGE_BYTES])
+                                       : NULL,
                          supply, false};
     if (open.page == NULL) {
         return open;
@@ -145,14 +168,14 @@ void dw_shadow_set(dw_open_page *open, dw_access_class which, uint32_t cell, dw_
 
 void dw_shadow_destroy(dw_shadow *shadow, size_t region_bytes)
 {
-    page_slot *table = shadow->pages;
-    for (size_t i = 0; table != NULL && i < page_count(region_bytes); i++) {
-        dw_shadow_page *page = atomic_load_explicit(&table[i], memory_order_relaxed);
-        for (dw_access_class which = 0; page != NULL && which < DW_ACCESS_CLASSES; which++) {
+    for (dw_shadow_page *page = shadow->touched, *next = NULL; page != NULL; page = next) {
+        next = page->next;
+        for (dw_access_class which = 0; which < DW_ACCESS_CLASSES; which++) {
             free(page->links[which]);
         }
         free(page);
     }
-    free(table);
+    destroy_table(shadow->pages, region_bytes);
     shadow->pages = NULL;
+    shadow->touched = NULL;
 }

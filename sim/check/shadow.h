@@ -18,6 +18,7 @@ typedef enum dw_access_class {
 } dw_access_class;
 
 typedef struct dw_shadow_page {
+    struct dw_shadow_page *next;        /* of its region */
     uint32_t *links[DW_ACCESS_CLASSES]; /* the cells' records, then their threads */
     uint16_t used[DW_ACCESS_CLASSES];
     uint8_t cell_shift;
@@ -27,6 +28,7 @@ typedef struct dw_shadow_page {
 /* The pages of one allocation, or of one CTA's shared window. All zeros is untouched. */
 typedef struct dw_shadow {
     _Atomic(dw_shadow_page *) *_Atomic pages;
+    _Atomic(dw_shadow_page *) touched; /* so that a few accesses to a huge buffer cost little */
 } dw_shadow;
 
 /* A page, held by one worker. */

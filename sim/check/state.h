@@ -10,7 +10,13 @@
 #include "check/view.h"
 #include "engine/events.h"
 
-enum { DW_KNOWN_JOINS = 64, DW_RECENT_RELEASES = 256, DW_KNOWN_SCANS = 64, DW_BARRIER_IDS = 16 };
+enum {
+    DW_KNOWN_COVERS = 512,
+    DW_KNOWN_JOINS = 64,
+    DW_RECENT_RELEASES = 256,
+    DW_KNOWN_SCANS = 64,
+    DW_BARRIER_IDS = 16
+};
 
 /* All that a finished cluster has published to the others. */
 typedef struct dw_legacy {
@@ -26,6 +32,7 @@ typedef struct dw_checker_state {
     dw_address_map flags;              /* global locations that carry a release */
     _Atomic(const dw_legacy *) *fates; /* by cluster; NULL until it has finished */
     dw_legacy *legacies;
+    dw_known_cover covers[DW_KNOWN_COVERS];
 } dw_checker_state;
 
 /* A thread's fences, by the reach of their scope. Each view is a share. */
