@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "check/ordering.h"
+
 typedef struct side {
     dw_party first;
     dw_thread_set threads; /* of the first party's CTA */
@@ -64,6 +66,10 @@ static const char *advice(const dw_accessor *now, const dw_party *earlier)
     }
     if (is_async(&earlier->deed)) {
         return async_advice(earlier, later);
+    }
+    if (distance == DW_REACH_GPU && dw_fenced_moment(now->thread, DW_REACH_GPU).time > 0) {
+        return "both blocks need a fence at gpu scope, in the very thread that accesses the flag: "
+               "just before it signals, and just after it has seen the signal";
     }
     if (distance == DW_REACH_GPU) {
         return "between blocks of different clusters, only a release and an acquire at gpu scope "

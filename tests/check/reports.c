@@ -80,6 +80,26 @@ DW_KERNEL(four_warps_for_two_places, pair_args, args)
     dw_barrier_sync(args->faulty ? 1 : 1 + dw_warpid() / 2, 64); /* @barrier */
 }
 
+/* Thread 0 waits for the flag. In the faulty form it leaves the fence to the thread that reads. */
+DW_KERNEL(fence_in_another_thread, pair_args, args)
+{
+    uint32_t *flag = &args->out[PAIR_RESULTS];
+    if (dw_ctaid().x == 0 && dw_linear_tid() == 0) {
+        args->in[0] = 1; /* @write */
+        dw_st_release(flag, 1U, DW_SCOPE_GPU);
+    }
+    while (dw_linear_tid() == 0 && dw_ld_relaxed(flag, DW_SCOPE_GPU) == 0) {
+    }
+    if (!args->faulty) {
+        dw_fence(DW_SCOPE_GPU);
+    }
+    dw_syncthreads();
+    if (dw_ctaid().x == 1 && dw_linear_tid() == 1) {
+        dw_fence(DW_SCOPE_GPU);
+        tally(args, args->in[0]); /* @read */
+    }
+}
+
 /* clang-format off */
 static const pair pairs[] = {
     {&barrier_missing, .threads = 96, .skip = NEEDS_HOOKS, .results = {64}, .report =
@@ -89,6 +109,14 @@ static const pair pairs[] = {
      "@last: note: the last synchronization between them is here\n"
      "  note: this happened 64 times\n"
      "  help: put a CTA barrier, or an mbarrier arrival and wait, between them\n"},
+    {&fence_in_another_thread, .ctas = 2, .threads = 2, .skip = NEEDS_HOOKS, .results = {1},
+     .report =
+     "@read: error[race]: a load at offset 0 of a global allocation races with a store\n"
+     "  kernel `fence_in_another_thread`, block (1,0,0): thread 1 reads here, 4 bytes at a time\n"
+     "@write: note: thread 0 of block (0,0,0) writes here\n"
+     "@in: note: its 16384 bytes were allocated here\n"
+     "  help: both blocks need a fence at gpu scope, in the very thread that accesses the flag: "
+     "just before it signals, and just after it has seen the signal\n"},
     {&copy_not_published, .threads = 64, .skip = NEEDS_HOOKS, .results = {3}, .report =
      "@read: error[async-race]: a load at `s.data[6]` races with a `cp.async` write\n"
      "  kernel `copy_not_published`, block (0,0,0): thread 32 reads here, 4 bytes at a time\n"
