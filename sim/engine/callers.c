@@ -2,7 +2,8 @@
 
 #include "engine/constants.h"
 
-dw_parting dw_where_threads_parted(const dw_thread *first, const dw_thread *second)
+__attribute__((noinline)) dw_parting dw_where_threads_parted(const dw_thread *first,
+                                                             const dw_thread *second)
 {
     if (first->where != second->where) {
         return (dw_parting){first->where, second->where};

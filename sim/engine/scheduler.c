@@ -134,7 +134,16 @@ void dw_wake_lanes(dw_warp *warp, uint32_t lanes)
     dw_cluster *cluster = warp->cta->cluster;
     dw_thread **ready = &cluster->schedule.ready[cluster->schedule.ready_count];
     dw_thread *first = warp->lanes;
-    for (dw_shuffle order = dw_shuffle_of(cluster, lanes); order.left != 0; ready++) {
+    dw_shuffle order = dw_shuffle_of(cluster, lanes);
+    if (lanes == DW_FULL_MASK) {
+        const uint32_t reversal = order.descending ? DW_WARP_SIZE - 1 : 0;
+        for (uint32_t i = 0; i < DW_WARP_SIZE; i++, ready++) {
+            *ready = &first[((i ^ reversal) + order.offset) % DW_WARP_SIZE];
+            (*ready)->state = DW_THREAD_READY;
+        }
+        order.left = 0;
+    }
+    for (; order.left != 0; ready++) {
         *ready = &first[dw_shuffle_next(&order)];
         (*ready)->state = DW_THREAD_READY;
     }
@@ -206,7 +215,7 @@ static _Noreturn void exceed_step_limit(dw_thread *self)
     dw_cluster_abort(self->cluster);
 }
 
-void dw_preempt(dw_thread *self)
+__attribute__((cold, noinline)) void dw_preempt(dw_thread *self)
 {
     dw_cluster *cluster = self->cluster;
     dw_schedule_state *schedule = &cluster->schedule;
@@ -232,7 +241,7 @@ void dw_preempt(dw_thread *self)
     }
 }
 
-void dw_stack_overflow(const dw_thread *thread)
+__attribute__((cold, noinline)) void dw_stack_overflow(const dw_thread *thread)
 {
     dw_fail(thread, DW_KIND_STACK_OVERFLOW, "a thread has used up its %u KiB of stack",
             thread->cluster->run->config.stack_kib);

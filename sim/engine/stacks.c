@@ -84,7 +84,7 @@ bool dw_stack_guard_holds(const dw_stacks *stacks, const dw_stack *stack, uintpt
     return (uintptr_t)stack->bottom - 1 - address < reach;
 }
 
-bool dw_stack_canary_is_dead(const dw_stack *stack)
+__attribute__((noinline)) bool dw_stack_canary_is_dead(const dw_stack *stack)
 {
     const uint64_t *canary = (const uint64_t *)(const void *)stack->bottom - CANARY_WORDS;
     uint64_t written = 0;

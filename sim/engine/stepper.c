@@ -271,6 +271,12 @@ static bool has_bounded_polls(const dw_stepper *stepper)
 static void run_released(dw_stepper *stepper)
 {
     stepper->released = stepper->result.restricted = true;
+    while (stepper->offered.count > 0) {
+        dw_thread *thread = take(&stepper->offered, 0).thread;
+        if (thread != NULL) {
+            dw_wake(thread);
+        }
+    }
     while (stepper->held_back.count > 0) {
         dw_wake(take(&stepper->held_back, 0).thread);
     }
@@ -304,18 +310,16 @@ static bool make_moves(dw_stepper *stepper, dw_policy *policy, uint64_t most_mov
             start_cluster(stepper)) {
             continue;
         }
-        if (stepper->offered.count > 0) {
+        if (stepper->offered.count > 0 && stepper->result.moves < most_moves) {
             const uint32_t index =
-                stepper->result.moves < most_moves
-                    ? policy->choose(policy, stepper->offered.moves, stepper->offered.count)
-                    : DW_ABANDON;
+                policy->choose(policy, stepper->offered.moves, stepper->offered.count);
             if (index == DW_ABANDON) {
                 return false;
             }
             make_move(stepper, index);
         } else if (stepper->running_count == 0) {
             break;
-        } else if (has_bounded_polls(stepper)) {
+        } else if (stepper->offered.count > 0 || has_bounded_polls(stepper)) {
             run_released(stepper);
         } else {
             report_deadlock(stepper);

@@ -60,7 +60,7 @@ typedef struct dw_stepper dw_stepper;
 dw_stepper *dw_stepper_create(const dw_run *run);
 void dw_stepper_destroy(dw_stepper *stepper);
 
-/* Runs one schedule, and abandons it after `most_moves`. */
+/* Runs one schedule, whose rest after `most_moves` is left to the ordinary scheduler. */
 dw_stepping dw_stepper_run(dw_stepper *stepper, dw_policy *policy, uint64_t most_moves,
                            dw_diagnoses *diagnoses);
 

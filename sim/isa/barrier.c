@@ -238,8 +238,8 @@ static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
 
 static const dw_collective barrier_collective = {"barrier", warp_arrives, false};
 
-static void check_operands(const dw_thread *self, dw_barrier_form form, uint32_t id,
-                           uint32_t threads)
+__attribute__((noinline)) static void check_operands(const dw_thread *self, dw_barrier_form form,
+                                                     uint32_t id, uint32_t threads)
 {
     const uint32_t all = self->cluster->run->cta_warps * DW_WARP_SIZE;
     if (id >= DW_CTA_BARRIERS) {
@@ -260,14 +260,18 @@ static void check_operands(const dw_thread *self, dw_barrier_form form, uint32_t
     }
 }
 
-uint32_t dw_op_barrier(const dw_site *site, dw_barrier_form form, dw_alignment alignment,
-                       uint32_t id, uint32_t threads, bool predicate)
+/* In one frame, a blocked thread keeps little on its stack for a switch to fetch. */
+__attribute__((flatten)) uint32_t dw_op_barrier(const dw_site *site, dw_barrier_form form,
+                                                dw_alignment alignment, uint32_t id,
+                                                uint32_t threads, bool predicate)
 {
     dw_thread *self = dw_enter(site);
     if (self == NULL) {
         return 0;
     }
-    check_operands(self, form, id, threads);
+    if (id >= DW_CTA_BARRIERS || threads != DW_WHOLE_CTA || form == DW_BARRIER_ARRIVE) {
+        check_operands(self, form, id, threads);
+    }
     self->scalar = pack((barrier_call){form, threads}) | predicate;
     dw_meet(self, &barrier_collective, id, DW_FULL_MASK,
             alignment == DW_ALIGNED ? DW_CALLERS(self) : 0, NULL);

@@ -2,7 +2,7 @@
 
 #include "isa/state.h"
 
-void dw_called_outside_kernel(const dw_site *site)
+__attribute__((cold, noinline)) void dw_called_outside_kernel(const dw_site *site)
 {
     dw_diagnoses diagnoses = {0};
     dw_diagnose(&diagnoses, DW_KIND_OUTSIDE_KERNEL, dw_where_site(site),

@@ -206,6 +206,6 @@ void dw_describe_script(dw_diagnosis *diagnosis, const dw_run *run, const dw_scr
                 turn->moves == 1 ? "" : "s");
     }
     if (played->count > MOST_TURNS_SHOWN) {
-        dw_note(diagnosis, DW_NOWHERE, "%zu more turns follow", played->count - MOST_TURNS_SHOWN);
+        dw_note(diagnosis, DW_NOWHERE, "the replay file decides the rest");
     }
 }

@@ -107,7 +107,7 @@ static bool explore(search *state)
             keep_findings(state, &trial);
         }
         const bool whole = !state->over && !trial.stepping.restricted &&
-                           trial.stepping.moves < state->bench.most_moves &&
+
                            (state->dependence & uncovered) == 0;
         status = whole ? dw_explorer_advance(
                              explorer, work / EXPLORING_WORK_PER_RUN < budget ? budget - runs : 0)
