@@ -112,8 +112,7 @@ DW_KERNEL_WITH_SHARED(pending_overflows, pair_args, args, scratch, s)
 
 #define WRITE_AT "]: a `cp.async` write of 16 bytes at "
 #define READ_AT "]: a `cp.async` read of 16 bytes at "
-#define STILL_WRITING(what)                                                                        \
-    "@fault: error[async-race]: " what " races with a `cp.async` write"
+#define STILL_WRITING(what) "@fault: error[async-race]: " what " races with a `cp.async` write"
 
 /* clang-format off */
 static const pair pairs[] = {
