@@ -201,7 +201,7 @@ void dw_check_cluster_wait(const dw_thread *thread)
 
 void dw_barriers_forget_cta(dw_cta_watch *cta)
 {
-    for (uint32_t id = 0; id < DW_BARRIER_IDS; id++) {
+    for (uint32_t id = 0; id < DW_CTA_BARRIERS; id++) {
         if (cta->barriers[id] != NULL) {
             dw_gather_clear(&cta->barriers[id]->gather);
         }

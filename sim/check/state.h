@@ -10,13 +10,7 @@
 #include "check/view.h"
 #include "engine/events.h"
 
-enum {
-    DW_KNOWN_COVERS = 512,
-    DW_KNOWN_JOINS = 64,
-    DW_RECENT_RELEASES = 256,
-    DW_KNOWN_SCANS = 64,
-    DW_BARRIER_IDS = 16
-};
+enum { DW_KNOWN_COVERS = 512, DW_KNOWN_JOINS = 64, DW_RECENT_RELEASES = 256, DW_KNOWN_SCANS = 64 };
 
 /* All that a finished cluster has published to the others. */
 typedef struct dw_legacy {
@@ -53,7 +47,7 @@ typedef struct dw_thread_watch {
 
 typedef struct dw_cta_watch {
     dw_shadow shadow;
-    struct dw_barrier_watch *barriers[DW_BARRIER_IDS];
+    struct dw_barrier_watch *barriers[DW_CTA_BARRIERS];
     struct dw_phase_watch *mbarriers;
     uint32_t cluster_arrivals; /* in the cluster barrier's current phase, a bit for each warp */
     struct dw_visit *visits;   /* by thread of the cluster; NULL until a peer comes */

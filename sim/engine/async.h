@@ -17,6 +17,9 @@ typedef struct dw_async {
     bool is_transfer; /* it begins a dw_transfer */
 } dw_async;
 
+/* An mbarrier's number is its rank, shifted by this, and its shared offset / 8. */
+enum { DW_MBARRIER_RANK_SHIFT = 15 };
+
 /* Operations that land in order. All zeros is an empty queue. */
 typedef struct dw_async_queue {
     dw_async *head;

@@ -87,16 +87,9 @@ bool dw_sees_again(dw_thread *self, const void *location, uint64_t value)
     return repeated;
 }
 
-/* The first eight bytes. Other workers may be writing them, if the kernel races. */
 static uint64_t peek(const dw_place *place)
 {
-    uint64_t value = 0;
-    if (place->bytes == sizeof(uint32_t)) {
-        memcpy(&value, place->host, sizeof(uint32_t));
-    } else {
-        memcpy(&value, place->host, place->bytes < sizeof value ? place->bytes : sizeof value);
-    }
-    return value;
+    return dw_peek(place->host, place->bytes);
 }
 
 /* A poll's wait is its location and size, so that threads polling one word are reported as one. */

@@ -9,7 +9,21 @@
 #ifndef DW_ENGINE_POLLING_H
 #define DW_ENGINE_POLLING_H
 
+#include <string.h>
+
 #include "engine/address.h"
+
+/* The first eight bytes. Other workers may be writing them, if the kernel races. */
+static inline uint64_t dw_peek(const void *location, size_t bytes)
+{
+    uint64_t value = 0;
+    if (bytes == sizeof(uint32_t)) {
+        memcpy(&value, location, sizeof(uint32_t));
+    } else {
+        memcpy(&value, location, bytes < sizeof value ? bytes : sizeof value);
+    }
+    return value;
+}
 
 /* Records that the thread saw `value` at `location`. True if it saw the same there last time. */
 bool dw_sees_again(dw_thread *self, const void *location, uint64_t value);

@@ -117,13 +117,6 @@ void dw_offer_landing(dw_cluster *cluster, dw_async_queue *queue)
                   queue};
 }
 
-static uint64_t peek(const void *watched, uint32_t bytes)
-{
-    uint64_t value = 0;
-    memcpy(&value, watched, bytes);
-    return value;
-}
-
 void dw_await_move(dw_thread *self, const dw_intent *intent)
 {
     dw_cluster *cluster = self->cluster;
@@ -133,7 +126,7 @@ void dw_await_move(dw_thread *self, const dw_intent *intent)
     last_move *last = self->last_move;
     const bool polls = intent->watched != NULL;
     const uint64_t stack = polls ? dw_hash_stack(self, intent->frame) : 0;
-    const uint64_t value = polls ? peek(intent->watched, intent->bytes) : 0;
+    const uint64_t value = polls ? dw_peek(intent->watched, intent->bytes) : 0;
     const bool spins = stack != 0 && stack == last->stack && intent->object == last->object &&
                        self->effects == last->effects && value == last->seen;
     const bool held_back = spins || (polls && last->vain_polls >= MOST_VAIN_POLLS);
@@ -157,7 +150,7 @@ void dw_await_move(dw_thread *self, const dw_intent *intent)
     dw_suspend(self);
 
     if (polls) {
-        last->seen = peek(intent->watched, intent->bytes);
+        last->seen = dw_peek(intent->watched, intent->bytes);
         last->vain_polls =
             dw_sees_again(self, intent->watched, last->seen) ? last->vain_polls + 1 : 0;
     }
@@ -168,7 +161,7 @@ static void offer_changed_polls(dw_stepper *stepper)
     for (uint32_t i = stepper->held_back.count; i-- > 0;) {
         const dw_move *move = &stepper->held_back.moves[i];
         const last_move *last = move->thread->last_move;
-        if (peek(last->watched, move->bytes) != last->seen) {
+        if (dw_peek(last->watched, move->bytes) != last->seen) {
             stepper->offered.moves[stepper->offered.count++] = take(&stepper->held_back, i);
         }
     }

@@ -7,6 +7,7 @@
 enum {
     DW_MAX_CTA_THREADS = 1024,
     DW_MAX_CLUSTER_CTAS = 16,
+    DW_CTA_BARRIERS = 16,
     DW_RANK_SHIFT = 24 /* a shared address is rank << 24 | offset */
 };
 

@@ -104,7 +104,7 @@ static dw_mbarrier_state *create_state(const dw_place *place)
     bar->cta = cta;
     bar->offset = dw_shared_offset(place);
     bar->signals.object = place->host;
-    bar->signals.number = cta->rank << 15 | bar->offset / DW_SEAL_BYTES;
+    bar->signals.number = cta->rank << DW_MBARRIER_RANK_SHIFT | bar->offset / DW_SEAL_BYTES;
     bar->next = dw_cta_state(cta)->mbarriers;
     cta->isa->mbarriers = bar;
     cta->seals[bar->offset / DW_SEAL_BYTES] = &bar->seal;

@@ -5,8 +5,6 @@
 
 #include "engine/cluster.h"
 
-enum { DW_CTA_BARRIERS = 16 };
-
 typedef struct dw_isa_cta {
     struct dw_cta_barrier *barriers[DW_CTA_BARRIERS];
     struct dw_mbarrier_state *mbarriers;

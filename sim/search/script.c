@@ -190,7 +190,8 @@ static dw_phrase name_actor(const dw_run *run, uint64_t actor)
     const uint32_t within = actor & (DW_LANDINGS - 1);
     const bool lands = (actor & DW_LANDINGS) != 0;
     const dw_dim3 block =
-        dw_cta_id(run, actor >> DW_MOVER_BITS, lands ? within >> 15 : within / run->cta_threads);
+        dw_cta_id(run, actor >> DW_MOVER_BITS,
+                  lands ? within >> DW_MBARRIER_RANK_SHIFT : within / run->cta_threads);
     const dw_phrase who =
         lands ? (dw_phrase){"what was issued here lands in"}
               : dw_phrase_of("thread %u runs from here in", within % run->cta_threads);

@@ -106,9 +106,8 @@ static bool explore(search *state)
         } else {
             keep_findings(state, &trial);
         }
-        const bool whole = !state->over && !trial.stepping.restricted &&
-
-                           (state->dependence & uncovered) == 0;
+        const bool whole =
+            !state->over && !trial.stepping.restricted && (state->dependence & uncovered) == 0;
         status = whole ? dw_explorer_advance(
                              explorer, work / EXPLORING_WORK_PER_RUN < budget ? budget - runs : 0)
                        : DW_TOO_MANY_TO_EXPLORE;
@@ -175,7 +174,6 @@ static void try_more_schedules(search *state, const dw_script *replay)
     const dw_launch_config *config = &state->bench.run->config;
     if (replay != NULL) {
         state->conclusion->schedules++;
-
         play_and_report(state, replay, true);
     } else if (config->schedules > 0) {
         sample(state, config->schedules);
