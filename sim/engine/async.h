@@ -14,7 +14,8 @@ typedef struct dw_async {
     void (*land)(struct dw_async *operation);
     dw_actor issuer;
     const char *name;
-    bool is_transfer; /* it begins a dw_transfer */
+    uint32_t tx_bytes; /* that it completes on an mbarrier */
+    bool is_transfer;  /* it begins a dw_transfer */
 } dw_async;
 
 /* An mbarrier's number is its rank, shifted by this, and its shared offset / 8. */

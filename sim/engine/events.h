@@ -6,6 +6,7 @@
 
 #include "engine/address.h"
 #include "engine/async.h"
+#include "engine/footprint.h"
 
 /* An async operation that moves data. */
 typedef struct dw_transfer {
@@ -58,6 +59,17 @@ typedef struct dw_listener {
     void (*transfer_issued)(const dw_transfer *transfer);
     void (*copies_completed)(const dw_thread *thread, uint32_t copies);
 
+    void (*proxy_fence)(const dw_thread *thread, dw_proxy_space space);
+    /* At its issue; one that signals an mbarrier, after that `signal`. A wgmma's thread is its
+     * warp's first lane, and the warp has just met. */
+    void (*async_access)(const dw_thread *thread, const dw_footprint *footprint);
+    /* A wait has covered the thread's first `groups` bulk groups, or only their reads. */
+    void (*bulk_groups_completed)(const dw_thread *thread, uint32_t groups, bool only_reads);
+    /* The warp has just met to issue its `serial`th wgmma; or for a wait that covers as many, which
+     * the rest of its warpgroup must have issued too. */
+    void (*wgmma_issued)(const dw_warp *warp, uint32_t serial);
+    void (*wgmma_completed)(const dw_warp *warp, uint32_t serial);
+
     /* `lanes` may include some that have exited. */
     void (*lanes_met)(const dw_warp *warp, uint32_t lanes, bool orders_memory);
     void (*barrier_arrival)(const dw_thread *first_lane, uint32_t id, uint32_t threads);
@@ -81,7 +93,7 @@ typedef struct dw_listener {
 #define DW_ANNOUNCE(cluster, event, ...)                                                           \
     do {                                                                                           \
         const dw_listener *listener = (cluster)->run->listener;                                    \
-        if (listener != NULL) {                                                                    \
+        if (listener != NULL && listener->event != NULL) {                                         \
             listener->event(__VA_ARGS__);                                                          \
         }                                                                                          \
     } while (0)

@@ -38,6 +38,13 @@
     X(COPY_OVERLAP, "copy-overlap", KERNEL, "the copies of one group need separate destinations") \
     X(ASYNC_TARGET, "async-target", KERNEL, NULL) \
     X(ASYNC_RACE, "async-race", KERNEL, "wait for the operation first; a barrier or fence does not complete it") \
+    X(PROXY_FENCE, "proxy-fence", KERNEL, NULL) \
+    X(TX_MISMATCH, "tx-mismatch", KERNEL, "announce exactly the bytes that the copies deliver") \
+    X(TENSOR_MAP, "tensor-map", KERNEL, NULL) \
+    X(SWIZZLE_ALIGNMENT, "swizzle-alignment", KERNEL, NULL) \
+    X(WGMMA_FENCE, "wgmma-fence", KERNEL, "call dw_wgmma_fence after the last such access, and before the wgmma") \
+    X(WGMMA_REGISTER, "wgmma-register", KERNEL, "commit the wgmma, and wait for its group first") \
+    X(SETMAXNREG, "setmaxnreg", KERNEL, NULL) \
     X(OUT_OF_BOUNDS, "out-of-bounds", KERNEL, NULL) \
     X(USE_AFTER_FREE, "use-after-free", KERNEL, NULL) \
     X(MISALIGNED, "misaligned", KERNEL, NULL) \

@@ -12,7 +12,6 @@ typedef struct remote_store {
     dw_mbarrier_state *bar;
     dw_operation operation; /* if the transfer reduces */
     dw_type type;
-
 } remote_store;
 
 static void land_store(dw_async *operation)
@@ -60,6 +59,7 @@ static remote_store *prepare(dw_thread *self, bool reduces, dw_address to, dw_ad
     *store = (remote_store){.transfer = {.operation = {.land = land_store,
                                                        .issuer = dw_actor_of(self),
                                                        .name = name,
+                                                       .tx_bytes = bytes,
                                                        .is_transfer = true},
                                          .signals = &state->seal,
                                          .to = place,
@@ -110,7 +110,7 @@ void dw_remote_stores_after_exit(dw_cta *cta)
     for (const dw_mbarrier_state *bar = cta->isa != NULL ? cta->isa->mbarriers : NULL; bar != NULL;
          bar = bar->next) {
         for (const dw_async *late = bar->signals.head; late != NULL; late = late->next) {
-            if (late->land != land_store || late->issuer.thread->cta == cta) {
+            if (late->tx_bytes == 0 || late->issuer.thread->cta == cta) {
                 continue;
             }
             dw_diagnosis *diagnosis =

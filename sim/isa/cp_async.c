@@ -11,7 +11,7 @@
 
 enum { REMEMBERED_GROUPS = 16 };
 
-typedef struct dw_isa_thread {
+typedef struct dw_copy_state {
     dw_async_queue copies;
     uint32_t issued;
     uint32_t awaited; /* how many of them its own waits have covered */
@@ -29,10 +29,11 @@ typedef struct copy_arrival {
 static copy_state *enter_copier(dw_thread *self, const char *instruction)
 {
     dw_require_sm(self, 80, instruction);
-    if (self->isa == NULL) {
-        self->isa = dw_cluster_take(self->cluster, sizeof *self->isa);
+    dw_isa_thread *own = dw_thread_state_of(self);
+    if (own->copies == NULL) {
+        own->copies = dw_cluster_take(self->cluster, sizeof *own->copies);
     }
-    return self->isa;
+    return own->copies;
 }
 
 static const dw_transfer *oldest_copy(const copy_state *state)
@@ -187,8 +188,9 @@ void dw_copies_after_exit(dw_cta *cta)
 {
     for (uint32_t tid = 0; cta->cluster->in_flight > 0 && tid < cta->cluster->run->cta_threads;
          tid++) {
-        if (cta->threads[tid].isa != NULL) {
-            dw_async_drain(&cta->threads[tid].isa->copies);
+        const dw_isa_thread *own = cta->threads[tid].isa;
+        if (own != NULL && own->copies != NULL) {
+            dw_async_drain(&own->copies->copies);
         }
     }
 }

@@ -273,9 +273,9 @@ void dw_op_fence_mbarrier_init(const dw_site *site)
 
 void dw_op_fence_proxy_async(const dw_site *site, dw_proxy_space space)
 {
-    (void)space;
     const dw_thread *self = dw_enter(site);
     if (self != NULL) {
         dw_require_sm(self, 90, "fence.proxy.async");
+        DW_ANNOUNCE(self->cluster, proxy_fence, self, space);
     }
 }

@@ -5,9 +5,17 @@
 
 #include "engine/cluster.h"
 
+/* Each is NULL until the thread uses that family. */
+typedef struct dw_isa_thread {
+    struct dw_copy_state *copies;
+    struct dw_bulk_state *bulk;
+    struct dw_register_watch *registers;
+} dw_isa_thread;
+
 typedef struct dw_isa_cta {
     struct dw_cta_barrier *barriers[DW_CTA_BARRIERS];
     struct dw_mbarrier_state *mbarriers;
+    struct dw_warpgroups *warpgroups;
     /* The cluster barrier, a bit for each warp. */
     uint32_t cluster_arrived;               /* in the current phase */
     uint32_t cluster_unwaited;              /* arrived, and has not come to its wait */
@@ -16,13 +24,21 @@ typedef struct dw_isa_cta {
 } dw_isa_cta;
 
 typedef struct dw_isa_cluster {
-
     uint64_t cluster_phase;
     /* Records of async operations that have landed. */
     struct dw_async *spare_copies;
     struct dw_async *spare_arrivals;
     struct dw_async *spare_stores;
+    struct dw_async *spare_bulk_copies;
 } dw_isa_cluster;
+
+static inline dw_isa_thread *dw_thread_state_of(dw_thread *thread)
+{
+    if (thread->isa == NULL) {
+        thread->isa = dw_cluster_take(thread->cluster, sizeof *thread->isa);
+    }
+    return thread->isa;
+}
 
 static inline dw_isa_cta *dw_cta_state(dw_cta *cta)
 {

@@ -1,4 +1,5 @@
-add_library(drywarp_tensor OBJECT convert.c dot.c float_add.c format.c host_convert.c mma.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(drywarp_tensor OBJECT ${sources})
 target_include_directories(drywarp_tensor
   PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/sim)
 set_target_properties(drywarp_tensor PROPERTIES
