@@ -3,7 +3,7 @@
 #include "checked_launch.h"
 #include "measure.h"
 
-#include <gemm/check.h>
+#include <gemm/gemm.h>
 
 enum { TRIALS = 7, SIZE = GEMM_DEFAULT_SIZE };
 
@@ -22,7 +22,7 @@ static bool time_gemm(const gemm_args *args, bool checked, double *seconds)
     *seconds = now_seconds() - start;
     return status == DW_OK && verdict_fits(&config) &&
            dw_memcpy_to_host(host_c, args->c, sizeof host_c) == DW_OK &&
-           gemm_check(args->shape, host_a, host_b, host_c);
+           gemm_check(args->shape, host_a, host_b, host_c, 0);
 }
 
 static bool compare_times(const gemm_args *args)

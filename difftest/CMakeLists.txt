@@ -11,7 +11,7 @@ endforeach()
 
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 list(APPEND support_sources
-  ${examples}/gemm/inputs.c ${examples}/cluster_exchange/inputs.c)
+  ${examples}/common/product.c ${examples}/common/program.c ${examples}/cluster_exchange/inputs.c)
 list(APPEND case_sources ${examples}/gemm/kernel.c ${examples}/cluster_exchange/kernel.c)
 
 include_directories(. ${PROJECT_SOURCE_DIR}/include ${examples})

@@ -1,3 +1,8 @@
+# Host code, which serves both back ends.
+add_library(example_common OBJECT common/product.c common/program.c)
+target_include_directories(example_common PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(example_common PUBLIC m)
+
 # add_example(<name> <oldest sm> <host file>...)
 #
 # Builds <name>/kernel.c and the host files as <name> for the emulator and, if the GPU back end is
@@ -5,6 +10,7 @@
 function(add_example name oldest_sm)
   list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE host_sources)
   add_executable(${name} ${host_sources})
+  target_link_libraries(${name} PRIVATE example_common)
   drywarp_target_kernels(${name} SOURCES ${name}/kernel.c)
 
   if(NOT DRYWARP_HW)
@@ -16,10 +22,11 @@ function(add_example name oldest_sm)
     endif()
   endforeach()
   add_executable(${name}_hw ${host_sources})
+  target_link_libraries(${name}_hw PRIVATE example_common)
   drywarp_target_kernels(${name}_hw BACKEND hw SOURCES ${name}/kernel.c)
 endfunction()
 
-add_example(gemm 80 main.c check.c inputs.c)
+add_example(gemm 80 main.c)
 add_example(cluster_exchange 90 main.c inputs.c)
 
 # Each program checks its own result, and `drywarp run` fails on any error finding.

@@ -1,13 +1,11 @@
 /* Runs the GEMM in kernel.c and checks its result. */
-#include "check.h"
+#include "../common/program.h"
 #include "gemm.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { EXIT_USAGE = 2, LARGEST_SIZE = 16384 };
 
 /* The three matrices, all on the host or all on the device. */
 typedef struct matrices {
@@ -21,13 +19,12 @@ static bool multiply_on_device(gemm_shape shape, matrices host, bool wrong_parit
     const size_t a_bytes = sizeof *host.a * shape.m * shape.k;
     const size_t b_bytes = sizeof *host.b * shape.k * shape.n;
     const size_t c_bytes = sizeof *host.c * shape.m * shape.n;
-    const matrices device = {dw_malloc(a_bytes), dw_malloc(b_bytes), dw_malloc(c_bytes)};
+    const matrices device = {example_upload(host.a, a_bytes), example_upload(host.b, b_bytes),
+                             dw_malloc(c_bytes)};
     const gemm_args args = {shape, device.a, device.b, device.c, wrong_parity};
     const dw_launch_config config = gemm_config(shape);
 
     const bool ran = device.a && device.b && device.c &&
-                     dw_memcpy_to_device(device.a, host.a, a_bytes) == DW_OK &&
-                     dw_memcpy_to_device(device.b, host.b, b_bytes) == DW_OK &&
                      dw_launch(&gemm, &config, &args) == DW_OK &&
                      dw_memcpy_to_host(host.c, device.c, c_bytes) == DW_OK;
     dw_free(device.a);
@@ -38,44 +35,26 @@ static bool multiply_on_device(gemm_shape shape, matrices host, bool wrong_parit
 
 static bool run(gemm_shape shape, matrices host, bool wrong_parity)
 {
-    if (!host.a || !host.b || !host.c) {
-        fputs("gemm: out of memory\n", stderr);
-        return false;
-    }
     gemm_make_inputs(shape, host.a, host.b);
     if (!multiply_on_device(shape, host, wrong_parity) ||
-        !gemm_check(shape, host.a, host.b, host.c))
+        !gemm_check(shape, host.a, host.b, host.c, 0))
         return false;
     printf("gemm %" PRIu32 "x%" PRIu32 "x%" PRIu32 " on %s: agrees with double precision; "
            "digest %016" PRIx64 "\n",
-           shape.m, shape.n, shape.k, dw_backend(), gemm_digest(shape, host.c));
-    return true;
-}
-
-static bool parse_size(const char *name, const char *text, uint32_t unit, uint32_t *size)
-{
-    char *end = NULL;
-    const long value = strtol(text, &end, 10);
-    if (*end != '\0' || value <= 0 || value > LARGEST_SIZE || value % unit != 0) {
-        fprintf(stderr, "gemm: %s is '%s', but must be a multiple of %" PRIu32 " up to %d\n", name,
-                text, unit, LARGEST_SIZE);
-        return false;
-    }
-    *size = (uint32_t)value;
+           shape.m, shape.n, shape.k, dw_backend(),
+           example_digest(host.c, sizeof *host.c * shape.m * shape.n));
     return true;
 }
 
 static bool parse_shape(int count, char **words, gemm_shape *shape)
 {
-    if (count == 0)
-        return true;
-    if (count != 3) {
+    const example_size sizes[] = {
+        {"M", GEMM_TILE, &shape->m}, {"N", GEMM_TILE, &shape->n}, {"K", GEMM_STEP, &shape->k}};
+    if (count != 0 && count != 3) {
         fputs("usage: gemm [--wrong-parity] [M N K]\n", stderr);
         return false;
     }
-    return parse_size("M", words[0], GEMM_TILE, &shape->m) &&
-           parse_size("N", words[1], GEMM_TILE, &shape->n) &&
-           parse_size("K", words[2], GEMM_STEP, &shape->k);
+    return example_parse_sizes("gemm", sizes, count, words);
 }
 
 int main(int argc, char **argv)
@@ -90,10 +69,10 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
 
-    const matrices host = {malloc(sizeof *host.a * shape.m * shape.k),
-                           malloc(sizeof *host.b * shape.k * shape.n),
-                           malloc(sizeof *host.c * shape.m * shape.n)};
-    const bool passed = run(shape, host, wrong_parity);
+    const matrices host = {example_allocate(sizeof *host.a * shape.m * shape.k),
+                           example_allocate(sizeof *host.b * shape.k * shape.n),
+                           example_allocate(sizeof *host.c * shape.m * shape.n)};
+    const bool passed = host.a && host.b && host.c && run(shape, host, wrong_parity);
     free(host.a);
     free(host.b);
     free(host.c);
