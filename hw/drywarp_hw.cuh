@@ -11,6 +11,7 @@
 #endif
 
 #include "device/barrier.cuh"
+#include "device/bulk.cuh"
 #include "device/cluster.cuh"
 #include "device/convert.cuh"
 #include "device/cp_async.cuh"
@@ -19,6 +20,7 @@
 #include "device/matrix.cuh"
 #include "device/mbarrier.cuh"
 #include "device/memory.cuh"
+#include "device/tensor_copy.cuh"
 #include "device/warp.cuh"
 
 /* Parenthesises each of up to four qualifiers, so that a `>` in one cannot end the list. */

@@ -7,6 +7,7 @@
 #define DRYWARP_DRYWARP_H
 
 #include <drywarp/barrier.h>
+#include <drywarp/bulk.h>
 #include <drywarp/cluster.h>
 #include <drywarp/convert.h>
 #include <drywarp/cp_async.h>
@@ -18,6 +19,9 @@
 #include <drywarp/matrix.h>
 #include <drywarp/mbarrier.h>
 #include <drywarp/memory.h>
+#include <drywarp/swizzle.h>
+#include <drywarp/tensor_copy.h>
+#include <drywarp/tensor_map.h>
 #include <drywarp/types.h>
 #include <drywarp/warp.h>
 

@@ -17,6 +17,12 @@
 #endif
 #define DW_API DW_EXTERN __attribute__((visibility("default")))
 
+#ifdef __CUDACC__
+#define DW_INLINE static __host__ __device__ __forceinline__
+#else
+#define DW_INLINE static inline __attribute__((always_inline, unused))
+#endif
+
 #define DW_WARP_SIZE 32U
 #define DW_FULL_MASK 0xFFFFFFFFU
 

@@ -27,12 +27,6 @@
     DW_REQUIRE(DW_IS_BETWEEN(scope, DW_SCOPE_CTA, DW_SCOPE_SYS),                                   \
                "the scope must be a DW_SCOPE_ constant")
 
-#ifdef __CUDACC__
-#define DW_INLINE static __host__ __device__ __forceinline__
-#else
-#define DW_INLINE static inline __attribute__((always_inline, unused))
-#endif
-
 #ifdef __cplusplus
 #include <drywarp/detail/language_cxx.h>
 #else
