@@ -43,16 +43,16 @@ DW_KERNEL(mma_kernel, case_args, args)
 typedef struct mma_subject {
     const char *label;
     dw_mma_form form;
-    mma_type type;
+    dw_element type;
     uint32_t a_registers;
 } mma_subject;
 
-static const mma_subject f16_k16 = {"m16n8k16 f16", DW_MMA_M16N8K16_F32_F16, MMA_F16, 4};
-static const mma_subject bf16_k16 = {"m16n8k16 bf16", DW_MMA_M16N8K16_F32_BF16, MMA_BF16, 4};
-static const mma_subject e4m3_k16 = {"m16n8k16 e4m3", DW_MMA_M16N8K16_F32_E4M3, MMA_E4M3, 2};
-static const mma_subject e4m3_k32 = {"m16n8k32 e4m3", DW_MMA_M16N8K32_F32_E4M3, MMA_E4M3, 4};
+static const mma_subject f16_k16 = {"m16n8k16 f16", DW_MMA_M16N8K16_F32_F16, DW_ELEMENT_F16, 4};
+static const mma_subject bf16_k16 = {"m16n8k16 bf16", DW_MMA_M16N8K16_F32_BF16, DW_ELEMENT_BF16, 4};
+static const mma_subject e4m3_k16 = {"m16n8k16 e4m3", DW_MMA_M16N8K16_F32_E4M3, DW_ELEMENT_E4M3, 2};
+static const mma_subject e4m3_k32 = {"m16n8k32 e4m3", DW_MMA_M16N8K32_F32_E4M3, DW_ELEMENT_E4M3, 4};
 static const mma_subject e4m3_two_k16 = {"m16n8k32 e4m3 as two k16",
-                                         DW_MMA_M16N8K32_F32_E4M3_AS_TWO_K16, MMA_E4M3, 4};
+                                         DW_MMA_M16N8K32_F32_E4M3_AS_TWO_K16, DW_ELEMENT_E4M3, 4};
 
 static void run_mma(case_context *test, const mma_subject *subject, uint32_t warps, uint32_t rounds)
 {

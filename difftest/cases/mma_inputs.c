@@ -1,6 +1,8 @@
 #include "mma_inputs.h"
 
-enum { ROWS = 16, COLUMNS = 8, MAX_K = 32, FAMILIES = 16 };
+#include "mma_integers.h"
+
+enum { ROWS = 16, COLUMNS = 8, MAX_K = 32 };
 
 typedef struct number_format {
     uint32_t bits, fraction_bits;
@@ -8,20 +10,23 @@ typedef struct number_format {
     uint32_t max_finite;
 } number_format;
 
-static const number_format f32 = {32, 23, 127, 0x7F7FFFFF};
-static const number_format input_formats[] = {
-    [MMA_F16] = {16, 10, 15, 0x7BFF},
-    [MMA_BF16] = {16, 7, 127, 0x7F7F},
-    [MMA_E4M3] = {8, 3, 7, 0x7E},
+enum { F32_BIAS = 127, TF32_IGNORED_BITS = 13 };
+
+static const number_format formats[] = {
+    [DW_ELEMENT_F16] = {16, 10, 15, 0x7BFF},
+    [DW_ELEMENT_BF16] = {16, 7, F32_BIAS, 0x7F7F},
+    [DW_ELEMENT_TF32] = {32 - TF32_IGNORED_BITS, 10, F32_BIAS, 0x3FBFF},
+    [DW_ELEMENT_E4M3] = {8, 3, 7, 0x7E},
+    [DW_ELEMENT_E5M2] = {8, 2, 15, 0x7B},
+    [DW_ELEMENT_F32] = {32, 23, F32_BIAS, 0x7F7FFFFF},
 };
 
-/* One warp's matrices, as bits. B is kept transposed. */
 typedef struct problem {
     case_context *test;
-    const number_format *input;
-    uint32_t k;
-    int32_t depth; /* moves all of the warp's tiny numbers down together */
-    uint32_t a[ROWS][MAX_K], b[COLUMNS][MAX_K], c[ROWS][COLUMNS];
+    const number_format *a_format, *b_format, *c_format;
+    uint32_t m, n, k;
+    int32_t depth; /* moves all of the tiny numbers down together */
+    uint32_t *a, *b, *c;
 } problem;
 
 /* ---- Numbers ---- */
@@ -140,7 +145,7 @@ static uint32_t often_subnormal(const problem *mma, const number_format *format)
 /* Two of these multiply to around f32's subnormal range, if the format reaches so far. */
 static uint32_t tiny(const problem *mma, const number_format *format)
 {
-    if (format->bias != f32.bias) {
+    if (format->bias != F32_BIAS) {
         return least(mma, format);
     }
     return with_exponent(mma, format, -70 - mma->depth, -63 - mma->depth);
@@ -161,12 +166,12 @@ static uint32_t largest(const problem *mma, const number_format *format)
 /* Products of these add up to around f32's largest value, if the format reaches so far. */
 static uint32_t huge(const problem *mma, const number_format *format)
 {
-    return format->bias == f32.bias ? with_exponent(mma, format, 50, 64) : largest(mma, format);
+    return format->bias == F32_BIAS ? with_exponent(mma, format, 50, 64) : largest(mma, format);
 }
 
 static uint32_t dominant(const problem *mma, const number_format *format)
 {
-    return with_exponent(mma, format, 8, 30);
+    return with_exponent(mma, format, 8, format->bias < 30 ? format->bias : 30);
 }
 
 static uint32_t negligible(const problem *mma, const number_format *format)
@@ -202,7 +207,8 @@ static uint32_t sparse_power_of_two(const problem *mma, const number_format *for
 /* Its last place lies among the products of the powers of two above. */
 static uint32_t coarse(const problem *mma, const number_format *format)
 {
-    return with_exponent(mma, format, 20, 27);
+    const int32_t places = (int32_t)format->fraction_bits;
+    return with_exponent(mma, format, places - 3, places + 4);
 }
 
 static uint32_t mixed(const problem *mma, const number_format *format)
@@ -215,70 +221,70 @@ static uint32_t mixed(const problem *mma, const number_format *format)
 /* ---- Ways to relate the elements ---- */
 
 /* Pairs of products cancel, but for a last place here and there. */
-static void cancel_products(problem *mma)
+static void cancel_products(const problem *mma)
 {
     const uint32_t distance = mma->k >> between(mma, 1, __builtin_ctz(mma->k));
     for (uint32_t k = 0; k < mma->k; k++) {
         if (k & distance) {
             continue;
         }
-        for (uint32_t row = 0; row < ROWS; row++) {
+        for (uint32_t at = k; at < mma->m * mma->k; at += mma->k) {
             const uint32_t nudge = below(mma, 16) == 0;
-            mma->a[row][k + distance] = mma->a[row][k] ^ sign_bit(mma->input) ^ nudge;
+            mma->a[at + distance] = mma->a[at] ^ sign_bit(mma->a_format) ^ nudge;
         }
-        for (uint32_t column = 0; column < COLUMNS; column++) {
-            mma->b[column][k + distance] = mma->b[column][k];
+        for (uint32_t at = k; at < mma->n * mma->k; at += mma->k) {
+            mma->b[at + distance] = mma->b[at];
         }
     }
 }
 
 /* C is minus the sum of the products, but for its last two bits. */
-static void cancel_with_c(problem *mma)
+static void cancel_with_c(const problem *mma)
 {
-    for (uint32_t cell = 0; cell < ROWS * COLUMNS; cell++) {
-        const uint32_t row = cell / COLUMNS;
-        const uint32_t column = cell % COLUMNS;
+    for (uint32_t cell = 0; cell < mma->m * mma->n; cell++) {
+        const uint32_t *row = &mma->a[(size_t)(cell / mma->n) * mma->k];
+        const uint32_t *column = &mma->b[(size_t)(cell % mma->n) * mma->k];
         int64_t sum = 0;
         for (uint32_t k = 0; k < mma->k; k++) {
-            sum += to_fixed(mma->input, mma->a[row][k]) * to_fixed(mma->input, mma->b[column][k]);
+            sum += to_fixed(mma->a_format, row[k]) * to_fixed(mma->b_format, column[k]);
         }
-        mma->c[row][column] = from_fixed(&f32, -sum, 32) ^ below(mma, 4);
+        mma->c[cell] = from_fixed(mma->c_format, -sum, 32) ^ below(mma, 4);
     }
 }
 
 /* In the first row and column every term is -0. */
-static void add_negative_zeros(problem *mma)
+static void add_negative_zeros(const problem *mma)
 {
     for (uint32_t k = 0; k < mma->k; k++) {
-        mma->a[0][k] = sign_bit(mma->input);
-        mma->b[0][k] = 0;
+        mma->a[k] = sign_bit(mma->a_format);
+        mma->b[k] = 0;
     }
-    mma->c[0][0] = sign_bit(&f32);
+    mma->c[0] = sign_bit(mma->c_format);
 }
 
-static void pair_zero_with_large(problem *mma)
+static void pair_zero_with_large(const problem *mma)
 {
-    for (uint32_t pair = 0; pair < 4; pair++) {
+    for (uint32_t pair = 0; pair < (mma->k < 16 ? mma->k / 4 : 4); pair++) {
         const uint32_t k = below(mma, mma->k);
         const bool a_is_zero = below(mma, 2);
-        for (uint32_t row = 0; row < ROWS; row++) {
-            mma->a[row][k] = (a_is_zero ? zero : largest)(mma, mma->input);
+        for (uint32_t at = k; at < mma->m * mma->k; at += mma->k) {
+            mma->a[at] = (a_is_zero ? zero : largest)(mma, mma->a_format);
         }
-        for (uint32_t column = 0; column < COLUMNS; column++) {
-            mma->b[column][k] = (a_is_zero ? largest : zero)(mma, mma->input);
+        for (uint32_t at = k; at < mma->n * mma->k; at += mma->k) {
+            mma->b[at] = (a_is_zero ? largest : zero)(mma, mma->b_format);
         }
     }
 }
 
 /* Makes the largest sums negative too. */
-static void negate_odd_rows(problem *mma)
+static void negate_odd_rows(const problem *mma)
 {
-    for (uint32_t row = 1; row < ROWS; row += 2) {
+    for (uint32_t row = 1; row < mma->m; row += 2) {
         for (uint32_t k = 0; k < mma->k; k++) {
-            mma->a[row][k] ^= sign_bit(mma->input);
+            mma->a[row * mma->k + k] ^= sign_bit(mma->a_format);
         }
-        for (uint32_t column = 0; column < COLUMNS; column++) {
-            mma->c[row][column] ^= sign_bit(&f32);
+        for (uint32_t column = 0; column < mma->n; column++) {
+            mma->c[row * mma->n + column] ^= sign_bit(mma->c_format);
         }
     }
 }
@@ -287,10 +293,10 @@ static void negate_odd_rows(problem *mma)
 
 typedef struct input_family {
     draw *factor, *addend;
-    void (*relate)(problem *mma);
+    void (*relate)(const problem *mma);
 } input_family;
 
-static const input_family families[FAMILIES] = {
+static const input_family families[MMA_FAMILIES] = {
     {any_bits, any_bits, NULL},
     {normal, normal, NULL},
     {wide, wide, NULL},
@@ -317,58 +323,111 @@ static void fill(const problem *mma, uint32_t *elements, uint32_t count, draw *e
     }
 }
 
-static void draw_problem(problem *mma, const input_family *family)
+/* Half of the numbers get something in the low bits that the GPU ignores. */
+static void widen_tf32(const problem *mma, uint32_t *elements, uint32_t count)
 {
-    mma->depth = between(mma, 0, 15);
-    for (uint32_t row = 0; row < ROWS; row++) {
-        fill(mma, mma->a[row], mma->k, family->factor, mma->input);
-        fill(mma, mma->c[row], COLUMNS, family->addend, &f32);
-    }
-    for (uint32_t column = 0; column < COLUMNS; column++) {
-        fill(mma, mma->b[column], mma->k, family->factor, mma->input);
-    }
-    if (family->relate != NULL) {
-        family->relate(mma);
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t ignored = below(mma, 2) ? below(mma, 1U << TF32_IGNORED_BITS) : 0;
+        elements[i] = elements[i] << TF32_IGNORED_BITS | ignored;
     }
 }
 
-/* The 32 bits number `index` of a row of A or a column of B. */
-static uint32_t packed(const problem *mma, const uint32_t *elements, uint32_t index)
+static void draw_floats(case_context *test, const mma_matrices *to, const input_family *family)
 {
-    const uint32_t per_word = 32 / mma->input->bits;
+    problem mma = {test,
+                   &formats[to->a_type],
+                   &formats[to->b_type],
+                   &formats[to->c_type],
+                   to->m,
+                   to->n,
+                   to->k,
+                   0,
+                   to->a,
+                   to->b,
+                   to->c};
+    mma.depth = between(&mma, 0, 15);
+    for (size_t row = 0; row < mma.m; row++) {
+        fill(&mma, &mma.a[row * mma.k], mma.k, family->factor, mma.a_format);
+        fill(&mma, &mma.c[row * mma.n], mma.n, family->addend, mma.c_format);
+    }
+    fill(&mma, mma.b, mma.n * mma.k, family->factor, mma.b_format);
+    if (family->relate != NULL) {
+        family->relate(&mma);
+    }
+    if (to->a_type == DW_ELEMENT_TF32) {
+        widen_tf32(&mma, mma.a, mma.m * mma.k);
+        widen_tf32(&mma, mma.b, mma.n * mma.k);
+    }
+}
+
+void mma_draw(case_context *test, const mma_matrices *matrices, uint32_t family)
+{
+    if (matrices->c_type == DW_ELEMENT_S32) {
+        mma_draw_integers(test, matrices, family % MMA_FAMILIES);
+    } else {
+        draw_floats(test, matrices, &families[family % MMA_FAMILIES]);
+    }
+}
+
+uint32_t mma_element_bits(dw_element type)
+{
+    switch (type) {
+    case DW_ELEMENT_B1: return 1;
+    case DW_ELEMENT_S4:
+    case DW_ELEMENT_U4: return 4;
+    case DW_ELEMENT_E4M3:
+    case DW_ELEMENT_E5M2:
+    case DW_ELEMENT_S8:
+    case DW_ELEMENT_U8: return 8;
+    case DW_ELEMENT_F16:
+    case DW_ELEMENT_BF16: return 16;
+    case DW_ELEMENT_F64: return 64;
+    default: return 32;
+    }
+}
+
+uint32_t mma_packed(dw_element type, const uint32_t *elements, uint32_t index)
+{
+    const uint32_t bits = mma_element_bits(type);
+    const uint32_t per_word = 32 / bits;
     uint32_t word = 0;
     for (uint32_t i = 0; i < per_word; i++) {
-        word |= elements[index * per_word + i] << (i * mma->input->bits);
+        word |= elements[index * per_word + i] << (i * bits);
     }
     return word;
 }
 
 /* Writes a lane's registers, and returns their end. */
-static uint32_t *write_lane(const problem *mma, uint32_t a_registers, uint32_t lane, uint32_t *to)
+static uint32_t *write_lane(const mma_matrices *mma, uint32_t a_registers, size_t lane,
+                            uint32_t *to)
 {
-    const uint32_t g = lane / 4;
+    const size_t g = lane / 4;
     const uint32_t t = lane % 4;
     for (uint32_t r = 0; r < a_registers; r++) {
-        *to++ = packed(mma, mma->a[g + r % 2 * 8], t + r / 2 * 4);
+        *to++ = mma_packed(mma->a_type, &mma->a[(g + r % 2 * 8) * mma->k], t + r / 2 * 4);
     }
     for (uint32_t r = 0; r < a_registers / 2; r++) {
-        *to++ = packed(mma, mma->b[g], t + r * 4);
+        *to++ = mma_packed(mma->b_type, &mma->b[g * mma->k], t + r * 4);
     }
     for (uint32_t i = 0; i < 4; i++) {
-        *to++ = mma->c[g + i / 2 * 8][t * 2 + i % 2];
+        *to++ = mma->c[(g + i / 2 * 8) * COLUMNS + t * 2 + i % 2];
     }
     return to;
 }
 
-const uint32_t *mma_inputs(case_context *test, mma_type type, uint32_t a_registers, uint32_t warps)
+const uint32_t *mma_inputs(case_context *test, dw_element type, uint32_t a_registers,
+                           uint32_t warps)
 {
-    problem mma = {.test = test, .input = &input_formats[type]};
-    mma.k = a_registers * DW_WARP_SIZE * (32 / mma.input->bits) / ROWS;
+    uint32_t a[ROWS * MAX_K];
+    uint32_t b[COLUMNS * MAX_K];
+    uint32_t c[ROWS * COLUMNS];
+    const uint32_t k = a_registers * DW_WARP_SIZE * (32 / mma_element_bits(type)) / ROWS;
+    const mma_matrices mma = {type, type, DW_ELEMENT_F32, ROWS, COLUMNS, k, a, b, c};
     uint32_t *inputs =
         case_words(test, (size_t)warps * DW_WARP_SIZE * mma_input_words(a_registers));
     uint32_t *next = inputs;
     for (uint32_t warp = 0; warp < warps; warp++) {
-        draw_problem(&mma, &families[warp % FAMILIES]);
+        mma_draw(test, &mma, warp);
         for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
             next = write_lane(&mma, a_registers, lane, next);
         }

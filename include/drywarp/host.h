@@ -113,14 +113,18 @@ static inline const char *dw_status_string(dw_status status)
 /* "sim" or "hw": the back end that the program is linked with. */
 DW_API const char *dw_backend(void);
 
-/* Conversions for preparing and reading buffers. They round to nearest even, and e4m3 saturates.
- * A NaN stays a NaN, with unspecified bits. */
+/* Conversions for preparing and reading buffers. They round to nearest even, and fp8 saturates.
+ * A NaN stays a NaN, with unspecified bits. A tf32 is the 19 high bits of its word. */
 DW_API uint16_t dw_f16_from_float(float value);
 DW_API uint16_t dw_bf16_from_float(float value);
 DW_API uint8_t dw_e4m3_from_float(float value);
+DW_API uint8_t dw_e5m2_from_float(float value);
+DW_API uint32_t dw_tf32_from_float(float value);
 DW_API float dw_float_from_f16(uint16_t bits);
 DW_API float dw_float_from_bf16(uint16_t bits);
 DW_API float dw_float_from_e4m3(uint8_t bits);
+DW_API float dw_float_from_e5m2(uint8_t bits);
+DW_API float dw_float_from_tf32(uint32_t bits);
 
 /* The rest of this file is not for direct use. */
 

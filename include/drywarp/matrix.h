@@ -1,4 +1,4 @@
-/* Tensor-core fragments. PTX ISA: ldmatrix, mma.
+/* Tensor-core fragments. PTX ISA: ldmatrix, stmatrix, movmatrix, mma.
  *
  * All 32 lanes of the warp must reach the same call. Below, g is lane / 4 and t is lane % 4. */
 #ifndef DRYWARP_MATRIX_H
@@ -16,6 +16,17 @@
 #define dw_ldmatrix_x1_trans(registers, row) DW_OPQ(ldmatrix, (1, true), registers, DW_ADDRESS(row))
 #define dw_ldmatrix_x2_trans(registers, row) DW_OPQ(ldmatrix, (2, true), registers, DW_ADDRESS(row))
 #define dw_ldmatrix_x4_trans(registers, row) DW_OPQ(ldmatrix, (4, true), registers, DW_ADDRESS(row))
+
+/* Stores matrices from the registers that ldmatrix would load them into (sm_90). */
+#define dw_stmatrix_x1(row, registers) DW_OPQ(stmatrix, (1, false), DW_ADDRESS(row), registers)
+#define dw_stmatrix_x2(row, registers) DW_OPQ(stmatrix, (2, false), DW_ADDRESS(row), registers)
+#define dw_stmatrix_x4(row, registers) DW_OPQ(stmatrix, (4, false), DW_ADDRESS(row), registers)
+#define dw_stmatrix_x1_trans(row, registers) DW_OPQ(stmatrix, (1, true), DW_ADDRESS(row), registers)
+#define dw_stmatrix_x2_trans(row, registers) DW_OPQ(stmatrix, (2, true), DW_ADDRESS(row), registers)
+#define dw_stmatrix_x4_trans(row, registers) DW_OPQ(stmatrix, (4, true), DW_ADDRESS(row), registers)
+
+/* Transposes one such matrix: takes the lane's uint32_t of it, and returns that of the result. */
+#define dw_movmatrix_trans(fragment) DW_OP(movmatrix, fragment)
 
 /* D = A * B + C, as mma.sync.aligned.row.col. `d` and `c` are float[4] and may be one array:
  * element i is row g + 8(i / 2), column 2t + i % 2. With e elements to a register, register r

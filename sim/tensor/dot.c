@@ -111,8 +111,9 @@ static uint32_t fuse(const dw_dot_rules *rules, const block *terms)
 uint32_t dw_dot(const dw_dot_rules *rules, const dw_dot_operand *a, const dw_dot_operand *b,
                 uint32_t length, uint32_t c)
 {
-    for (uint32_t first = 0; first < length; first += rules->block) {
-        const block terms = {a, b, first, first + rules->block, dw_decode(rules->accumulator, c)};
+    const uint32_t step = rules->block < length ? rules->block : length;
+    for (uint32_t first = 0; first < length; first += step) {
+        const block terms = {a, b, first, first + step, dw_decode(rules->accumulator, c)};
         c = fuse(rules, &terms);
     }
     return c;

@@ -18,7 +18,9 @@ typedef struct dw_format {
 extern const dw_format dw_format_f32;
 extern const dw_format dw_format_f16;
 extern const dw_format dw_format_bf16;
+extern const dw_format dw_format_tf32; /* the 19 high bits of its register */
 extern const dw_format dw_format_e4m3;
+extern const dw_format dw_format_e5m2;
 
 typedef enum dw_number_kind { DW_FINITE, DW_INFINITE, DW_NAN } dw_number_kind;
 

@@ -90,6 +90,23 @@ typedef enum dw_elect_result { DW_ELECT_PREDICATE, DW_ELECT_LEADER } dw_elect_re
 typedef enum dw_access_form { DW_ACCESS_ORDERED, DW_ACCESS_VOLATILE } dw_access_form;
 typedef enum dw_cache_level { DW_CACHE_ALL, DW_CACHE_GLOBAL } dw_cache_level;
 
+/* The type of a matrix's elements. */
+typedef enum dw_element {
+    DW_ELEMENT_F16,
+    DW_ELEMENT_BF16,
+    DW_ELEMENT_TF32,
+    DW_ELEMENT_E4M3,
+    DW_ELEMENT_E5M2,
+    DW_ELEMENT_S8,
+    DW_ELEMENT_U8,
+    DW_ELEMENT_S4,
+    DW_ELEMENT_U4,
+    DW_ELEMENT_B1,
+    DW_ELEMENT_F32,
+    DW_ELEMENT_S32,
+    DW_ELEMENT_F64
+} dw_element;
+
 typedef enum dw_mma_form {
     DW_MMA_M16N8K16_F32_F16,
     DW_MMA_M16N8K16_F32_BF16,
@@ -108,7 +125,12 @@ typedef enum dw_cvt_form {
     DW_CVT_E4M3X2_F16X2,
     DW_CVT_F32_F16,
     DW_CVT_F32_BF16,
-    DW_CVT_F16X2_E4M3X2
+    DW_CVT_F16X2_E4M3X2,
+    DW_CVT_E5M2X2_F32,
+    DW_CVT_E5M2X2_F16X2,
+    DW_CVT_F16X2_E5M2X2,
+    DW_CVT_TF32_F32,
+    DW_CVT_RNA_TF32_F32
 } dw_cvt_form;
 
 #endif

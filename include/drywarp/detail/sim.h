@@ -144,6 +144,9 @@ DW_API void dw_op_cp_async_mbarrier_arrive(const dw_site *site, bool noinc, dw_a
 /* matrix */
 DW_API void dw_op_ldmatrix(const dw_site *site, uint32_t matrices, bool transpose,
                            uint32_t *registers, dw_address row);
+DW_API void dw_op_stmatrix(const dw_site *site, uint32_t matrices, bool transpose, dw_address row,
+                           const uint32_t *registers);
+DW_API uint32_t dw_op_movmatrix(const dw_site *site, uint32_t fragment);
 DW_API void dw_op_mma(const dw_site *site, dw_mma_form form, float *d, const uint32_t *a,
                       const uint32_t *b, const float *c);
 
