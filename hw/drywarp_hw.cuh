@@ -22,6 +22,7 @@
 #include "device/memory.cuh"
 #include "device/tensor_copy.cuh"
 #include "device/warp.cuh"
+#include "device/wgmma.cuh"
 
 /* Parenthesises each of up to four qualifiers, so that a `>` in one cannot end the list. */
 #define DW_HW_WRAP1(a) (a)
@@ -46,9 +47,10 @@
 #define DW_BACKEND_HOST_DEVICE static __host__ __device__ inline DW_MAYBE_UNUSED
 #define DW_BACKEND_CONSTANT static __device__ const
 
-#define DW_BACKEND_KERNEL(name, args_type, shared_type, shared_bytes)                              \
+#define DW_BACKEND_MAXNREG(registers) __maxnreg__(registers)
+#define DW_BACKEND_KERNEL(name, args_type, shared_type, shared_bytes, registers, attribute)        \
     static __device__ __forceinline__ void name##_body(const args_type *, shared_type *);          \
-    static __global__ void name##_entry(const __grid_constant__ args_type dw_args)                 \
+    static __global__ void attribute name##_entry(const __grid_constant__ args_type dw_args)       \
     {                                                                                              \
         name##_body(&dw_args, dw_hw::static_shared<shared_type, shared_bytes>());                  \
     }                                                                                              \
@@ -60,7 +62,8 @@
                             NULL,                                                                  \
                             sizeof(args_type),                                                     \
                             shared_bytes,                                                          \
-                            alignof(shared_type)};                                                 \
+                            alignof(shared_type),                                                  \
+                            registers};                                                            \
     static __device__ __forceinline__ void name##_body
 
 #endif

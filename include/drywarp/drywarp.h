@@ -24,5 +24,6 @@
 #include <drywarp/tensor_map.h>
 #include <drywarp/types.h>
 #include <drywarp/warp.h>
+#include <drywarp/wgmma.h>
 
 #endif

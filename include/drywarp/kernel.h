@@ -12,14 +12,27 @@
  * `args` points to a read-only copy of the launch's `args_type`. */
 #define DW_KERNEL(name, args_type, args)                                                           \
     DW_DECLARE_KERNEL(name);                                                                       \
-    DW_BACKEND_KERNEL(name, args_type, char, 0)                                                    \
+    DW_BACKEND_KERNEL(name, args_type, char, 0, 0, )                                               \
     (const args_type *args DW_MAYBE_UNUSED, char *dw_no_shared DW_MAYBE_UNUSED)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses */
 /* The same, with `shared` pointing to the CTA's own `shared_type` in static shared memory. */
 #define DW_KERNEL_WITH_SHARED(name, args_type, args, shared_type, shared)                          \
     DW_DECLARE_KERNEL(name);                                                                       \
-    DW_BACKEND_KERNEL(name, args_type, shared_type, sizeof(shared_type))                           \
+    DW_BACKEND_KERNEL(name, args_type, shared_type, sizeof(shared_type), 0, )                      \
+    (const args_type *args DW_MAYBE_UNUSED, shared_type *shared DW_MAYBE_UNUSED)
+
+/* The same two for a kernel whose threads each start with `registers`, a constant from 24 to 255:
+ * PTX's .maxnreg. setmaxnreg needs this, and so may a large CTA, which has 65,536 registers to
+ * share in eights: 168 each for 384 threads. */
+#define DW_KERNEL_MAXNREG(name, args_type, args, registers)                                        \
+    DW_DECLARE_MAXNREG_KERNEL(name, registers);                                                    \
+    DW_BACKEND_KERNEL(name, args_type, char, 0, registers, DW_BACKEND_MAXNREG(registers))          \
+    (const args_type *args DW_MAYBE_UNUSED, char *dw_no_shared DW_MAYBE_UNUSED)
+#define DW_KERNEL_WITH_SHARED_MAXNREG(name, args_type, args, shared_type, shared, registers)       \
+    DW_DECLARE_MAXNREG_KERNEL(name, registers);                                                    \
+    DW_BACKEND_KERNEL(name, args_type, shared_type, sizeof(shared_type), registers,                \
+                      DW_BACKEND_MAXNREG(registers))                                               \
     (const args_type *args DW_MAYBE_UNUSED, shared_type *shared DW_MAYBE_UNUSED)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -27,6 +27,11 @@
     DW_REQUIRE(DW_IS_BETWEEN(scope, DW_SCOPE_CTA, DW_SCOPE_SYS),                                   \
                "the scope must be a DW_SCOPE_ constant")
 
+#define DW_DECLARE_MAXNREG_KERNEL(name, registers)                                                 \
+    DW_STATIC_ASSERT(DW_IS_BETWEEN(registers, 24, 255),                                            \
+                     "a thread starts with 24 to 255 registers");                                  \
+    DW_DECLARE_KERNEL(name)
+
 #ifdef __cplusplus
 #include <drywarp/detail/language_cxx.h>
 #else

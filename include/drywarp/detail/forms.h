@@ -23,6 +23,7 @@ typedef struct dw_kernel {
     size_t args_bytes;
     size_t shared_bytes;
     size_t shared_alignment;
+    uint32_t registers; /* that each thread starts with, or 0; only if `size` covers it */
 } dw_kernel;
 
 typedef enum dw_type {

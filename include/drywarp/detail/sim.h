@@ -39,6 +39,7 @@ DW_INLINE dw_address dw_address_of_pointer(const volatile void *pointer)
 #define DW_BACKEND_DEVICE_MEMBER inline
 #define DW_BACKEND_HOST_DEVICE static inline DW_MAYBE_UNUSED
 #define DW_BACKEND_CONSTANT static const
+#define DW_BACKEND_MAXNREG(registers)
 
 /* drywarp_target_kernels() defines this along with the flags that make it true. */
 #ifndef DW_HAS_HOOKS
@@ -46,15 +47,22 @@ DW_INLINE dw_address dw_address_of_pointer(const volatile void *pointer)
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses */
-#define DW_BACKEND_KERNEL(name, args_type, shared_type, shared_bytes)                              \
+#define DW_BACKEND_KERNEL(name, args_type, shared_type, shared_bytes, registers, attribute)        \
     static void name##_body(const args_type *, shared_type *);                                     \
     static void name##_entry(const void *dw_args, void *dw_shared)                                 \
     {                                                                                              \
         name##_body((const args_type *)dw_args, (shared_type *)dw_shared);                         \
     }                                                                                              \
-    const dw_kernel name = {sizeof(dw_kernel),       DW_HAS_HOOKS, #name,                          \
-                            {__FILE__, __LINE__, 0}, name##_entry, (void (*)(void))name##_body,    \
-                            sizeof(args_type),       shared_bytes, alignof(shared_type)};          \
+    const dw_kernel name = {sizeof(dw_kernel),                                                     \
+                            DW_HAS_HOOKS,                                                          \
+                            #name,                                                                 \
+                            {__FILE__, __LINE__, 0},                                               \
+                            name##_entry,                                                          \
+                            (void (*)(void))name##_body,                                           \
+                            sizeof(args_type),                                                     \
+                            shared_bytes,                                                          \
+                            alignof(shared_type),                                                  \
+                            registers};                                                            \
     static void name##_body
 /* NOLINTEND(bugprone-macro-parentheses) */
 
