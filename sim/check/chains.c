@@ -34,7 +34,8 @@ static dw_link prepend(dw_record_supply *supply, const dw_party *party, dw_link 
 static bool alike(const dw_deed *a, const dw_deed *b)
 {
     return a->kind == b->kind && a->observes == b->observes && a->reach == b->reach &&
-           a->bytes == b->bytes && a->commutes == b->commutes;
+           a->bytes == b->bytes && a->commutes == b->commutes &&
+           dw_is_generic(a) == dw_is_generic(b);
 }
 
 static const dw_legacy *fate_of(const dw_accessor *now, const dw_deed *deed)
@@ -96,7 +97,8 @@ static bool is_redundant(tidying *tidy, const dw_deed *deed, uint16_t thread)
     dw_cluster_watch *watch = dw_watch_of(cluster);
     const size_t index = (size_t)(thread >> DW_RANK_ACTOR_SHIFT) * cluster->run->cta_threads +
                          thread % DW_MAX_CTA_THREADS;
-    uint32_t *seen = &watch->seen_in_tidying[2 * index + (deed->actor == DW_COPY_ACTORS)];
+    uint32_t *seen =
+        &watch->seen_in_tidying[DW_THREAD_PLANES * index + (deed->actor >> DW_PLANE_SHIFT)];
     const bool has_newer = *seen == watch->tidyings;
     *seen = watch->tidyings;
     return has_newer;

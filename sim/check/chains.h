@@ -31,9 +31,7 @@ static inline dw_ordering dw_ordering_of(const dw_accessor *now, const dw_deed *
     const dw_knowledge *knows = dw_knowledge_of(now->own->view);
     const uint32_t actor = dw_actor_of_deed(past, thread);
     if (past->cluster != now->party.deed.cluster) {
-        const uint32_t levels =
-            dw_checker_of(now->thread->cluster)->cluster_levels + DW_LOCAL_LEVELS;
-        return dw_clock_get(knows->foreign, levels,
+        return dw_clock_get(knows->foreign, dw_foreign_levels(now->thread->cluster),
                             (uint64_t)past->cluster << DW_ACTOR_BITS | actor) >= past->time
                    ? DW_ORDERED_BY_VIEW
                    : DW_UNORDERED;

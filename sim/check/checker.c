@@ -4,11 +4,14 @@
 #include <stdlib.h>
 
 #include "check/barriers.h"
+#include "check/footprints.h"
 #include "check/ordering.h"
 #include "check/peers.h"
 #include "check/phases.h"
+#include "check/proxies.h"
 #include "check/race_report.h"
 #include "check/races.h"
+#include "check/warpgroups.h"
 #include "engine/cluster.h"
 #include "engine/pages.h"
 
@@ -94,8 +97,8 @@ static void begin_cluster(dw_cluster *cluster)
     dw_cluster_watch *watch = dw_cluster_take(cluster, sizeof *watch);
     watch->threads = dw_cluster_take(cluster, dw_cluster_threads(run) * sizeof *watch->threads);
     watch->ctas = dw_cluster_take(cluster, run->cluster_ctas * sizeof *watch->ctas);
-    watch->seen_in_tidying =
-        dw_cluster_take(cluster, (size_t)2 * dw_cluster_threads(run) * sizeof(uint32_t));
+    watch->seen_in_tidying = dw_cluster_take(
+        cluster, (size_t)DW_THREAD_PLANES * dw_cluster_threads(run) * sizeof(uint32_t));
     watch->tracks_execution = run->cluster_ctas > 1;
     watch->shared.supply.pool = pool;
     watch->global.supply.pool = pool;
@@ -140,6 +143,7 @@ static void end_cluster(dw_cluster *cluster)
     for (uint32_t rank = 0; rank < cluster->run->cluster_ctas; rank++) {
         dw_barriers_forget_cta(&watch->ctas[rank]);
         dw_phases_forget_cta(&watch->ctas[rank]);
+        dw_warpgroups_forget_cta(&watch->ctas[rank]);
         dw_shadow_destroy(&watch->ctas[rank].shadow, cluster->run->shared_end);
     }
     for (uint32_t i = 0; i < dw_cluster_threads(cluster->run); i++) {
@@ -174,6 +178,11 @@ const dw_listener dw_checker = {
     .fence = dw_order_fence,
     .transfer_issued = dw_check_transfer,
     .copies_completed = complete_copies,
+    .proxy_fence = dw_order_proxy_fence,
+    .async_access = dw_check_footprint,
+    .bulk_groups_completed = dw_order_bulk_groups,
+    .wgmma_issued = dw_order_wgmma_issue,
+    .wgmma_completed = dw_order_wgmma_completion,
     .lanes_met = dw_check_lanes_met,
     .barrier_arrival = dw_check_barrier_arrival,
     .barrier_completed = dw_check_barrier_completion,

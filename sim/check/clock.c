@@ -154,6 +154,17 @@ void dw_clock_join(dw_cluster *cluster, dw_clock **into, dw_clock *from, uint32_
     *into = result;
 }
 
+void dw_clock_join_parts(dw_cluster *cluster, dw_clock **into, dw_clock *from)
+{
+    if (from == NULL || from == *into) {
+        return;
+    }
+    dw_clock *result = *into != NULL ? joined_by_digit(cluster, *into, from, DW_LOCAL_LEVELS + 1)
+                                     : dw_clock_share(from);
+    dw_clock_release(*into);
+    *into = result;
+}
+
 void dw_clock_raise(dw_cluster *cluster, dw_clock **clock, uint32_t actor, uint32_t lanes,
                     uint32_t time)
 {

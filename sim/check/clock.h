@@ -15,9 +15,15 @@ enum {
     DW_LOCAL_LEVELS = 4,
     DW_ACTOR_BITS = DW_LOCAL_LEVELS * DW_DIGIT_BITS,
     DW_RANK_ACTOR_SHIFT = 10,
-    DW_THREAD_ACTORS = 0,         /* its times count the cluster's releases */
-    DW_COPY_ACTORS = 1 << 15,     /* a thread's cp.async; times count its copies */
-    DW_MBARRIER_ACTORS = 2 << 15, /* numbered from here on; times count completed phases */
+    DW_PLANE_SHIFT = 15,
+    DW_THREAD_ACTORS = 0,                      /* its times count the cluster's releases */
+    DW_COPY_ACTORS = 1 << DW_PLANE_SHIFT,      /* a thread's cp.async; times count its copies */
+    DW_BULK_READ_ACTORS = 2 << DW_PLANE_SHIFT, /* a thread's bulk copies; times count its groups */
+    DW_BULK_WRITE_ACTORS = 3 << DW_PLANE_SHIFT,
+    DW_WGMMA_ACTORS = 4 << DW_PLANE_SHIFT, /* by a warp's first lane; times count its wgmma */
+    DW_THREAD_PLANES = 5,
+    /* Numbered from here on; times count completed phases. */
+    DW_MBARRIER_ACTORS = DW_THREAD_PLANES << DW_PLANE_SHIFT,
 };
 
 typedef struct dw_clock {
@@ -61,6 +67,9 @@ dw_clock *dw_clock_part(dw_clock *clock, uint32_t levels, uint64_t prefix);
 /* These abort the cluster if memory runs out. */
 
 void dw_clock_join(dw_cluster *cluster, dw_clock **into, dw_clock *from, uint32_t levels);
+
+/* The same for clocks that have a local clock under each leading digit, and stay in one cluster. */
+void dw_clock_join_parts(dw_cluster *cluster, dw_clock **into, dw_clock *from);
 
 /* Raises some lanes of the warp that `actor` is in, in a local clock. */
 void dw_clock_raise(dw_cluster *cluster, dw_clock **clock, uint32_t actor, uint32_t lanes,

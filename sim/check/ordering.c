@@ -16,6 +16,7 @@ typedef struct global_flag {
     uint64_t stores; /* that ended the releases before them */
     uint64_t writer;
     dw_clock *released;
+    dw_clock *fenced; /* the part of that which a proxy fence has followed */
 } global_flag;
 
 /* What one cluster has released through a location. Each view is a share. */
@@ -96,7 +97,8 @@ static void clear_global(void *record)
 {
     global_flag *flag = record;
     dw_clock_release(flag->released);
-    flag->released = NULL;
+    dw_clock_release(flag->fenced);
+    flag->released = flag->fenced = NULL;
 }
 
 static local_flag *current_local(dw_cluster *cluster, const dw_place *place,
@@ -114,12 +116,13 @@ static local_flag *current_local(dw_cluster *cluster, const dw_place *place,
 /* Other clusters may pass on what this one told them. */
 static void import_from_grid(dw_cluster *cluster, local_flag *flag, const global_flag *global)
 {
-    if (global->released == dw_knowledge_of(flag->imported)->foreign) {
+    const dw_knowledge *imported = dw_knowledge_of(flag->imported);
+    if (global->released == imported->foreign && global->fenced == imported->foreign_fenced) {
         return;
     }
     dw_clock *own =
         dw_clock_part(global->released, dw_checker_of(cluster)->cluster_levels, cluster->index);
-    const dw_gather borrowed = {.knows = {own, own, own, global->released}};
+    const dw_gather borrowed = {.knows = {own, own, own, global->released, NULL, global->fenced}};
     dw_view *view = dw_gather_snapshot(cluster, &borrowed);
     dw_view_release(flag->imported);
     flag->imported = view;
@@ -199,6 +202,9 @@ static void publish_to_grid(const dw_thread *thread, global_flag *flag, dw_momen
     dw_gather_moment(&gather, thread, moment, DW_FLOW_MEMORY);
     dw_clock_join(cluster, &flag->released, gather.knows.foreign, levels + DW_LOCAL_LEVELS);
     dw_clock_graft(cluster, &flag->released, levels, cluster->index, gather.knows.memory);
+    dw_clock_join(cluster, &flag->fenced, gather.knows.foreign_fenced, levels + DW_LOCAL_LEVELS);
+    dw_clock_graft(cluster, &flag->fenced, levels, cluster->index,
+                   dw_clock_part(gather.knows.fenced, 1, DW_FENCED_GLOBAL));
     dw_clock_join(cluster, &legacy->published, gather.knows.memory, DW_LOCAL_LEVELS);
     legacy->releases++;
     dw_gather_clear(&gather);

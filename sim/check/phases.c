@@ -430,7 +430,8 @@ static void observe_phase(const dw_thread *thread, const phase_watch *bar,
     } else if (near != NULL) {
         /* The idiom is for a wait at CTA scope, not for a fence. */
         const dw_gather strictly = {.knows = {near->knows.executed, near->knows.strict,
-                                              near->knows.strict, near->knows.foreign}};
+                                              near->knows.strict, near->knows.foreign,
+                                              near->knows.fenced, near->knows.foreign_fenced}};
         dw_view *view = dw_gather_snapshot(thread->cluster, &strictly);
         dw_order_observe(thread, view, DW_REACH_CTA, false);
         dw_view_release(view);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "check/ordering.h"
+#include "check/race_words.h"
 
 typedef struct side {
     dw_party first;
@@ -20,71 +20,6 @@ typedef struct dw_race {
     dw_where last_synchronization;
     const char *help;
 } race;
-
-static const char within_cta[] = "put a CTA barrier, or an mbarrier arrival and wait, between them";
-
-static bool is_async(const dw_deed *deed)
-{
-    return deed->actor != DW_THREAD_ACTORS;
-}
-
-static const char *name_deed(const dw_deed *deed)
-{
-    if (deed->actor == DW_COPY_ACTORS) {
-        return deed->kind == DW_READ ? "a `cp.async` read" : "a `cp.async` write";
-    }
-    if (is_async(deed)) {
-        return deed->kind == DW_UPDATE ? "a `red.async`" : "a `st.async`";
-    }
-    return dw_access_name((dw_access_kind)deed->kind);
-}
-
-static const char *async_advice(const dw_party *earlier, const dw_party *later)
-{
-    if (earlier->deed.actor >= DW_MBARRIER_ACTORS) {
-        return "first wait, with acquire, for the phase that counts its bytes";
-    }
-    if (earlier->deed.actor == DW_COPY_ACTORS) {
-        const bool own =
-            earlier->thread == later->thread && earlier->deed.cluster == later->deed.cluster;
-        return own ? "wait for the copy first; a barrier or fence does not complete it"
-                   : "the copy's own thread must wait for it and then pass a barrier, or have it "
-                     "arrive on an mbarrier";
-    }
-    return NULL;
-}
-
-static const char *advice(const dw_accessor *now, const dw_party *earlier)
-{
-    const dw_party *later = &now->party;
-    const dw_reach distance =
-        dw_distance(&later->deed, later->thread, &earlier->deed, earlier->thread);
-    if (earlier->deed.bytes != 0 && later->deed.bytes != 0) {
-        return earlier->deed.bytes != later->deed.bytes
-                   ? "strong accesses are atomic only with others of the same size"
-                   : "each access's scope must hold the other's thread";
-    }
-    if (is_async(&earlier->deed)) {
-        return async_advice(earlier, later);
-    }
-    if (distance == DW_REACH_GPU && dw_fenced_moment(now->thread, DW_REACH_GPU).time > 0) {
-        return "both blocks need a fence at gpu scope, in the very thread that accesses the flag: "
-               "just before it signals, and just after it has seen the signal";
-    }
-    if (distance == DW_REACH_GPU) {
-        return "between blocks of different clusters, only a release and an acquire at gpu scope "
-               "order accesses";
-    }
-    if (dw_clock_get(dw_knowledge_of(now->own->view)->executed, DW_LOCAL_LEVELS, earlier->thread) >=
-        earlier->deed.time) {
-        return "what lies between them orders execution but not memory: it needs a release and an "
-               "acquire that are wide enough, or dw_syncwarp";
-    }
-    if (distance == DW_REACH_CLUSTER) {
-        return "put a cluster barrier, or an mbarrier at cluster scope, between them";
-    }
-    return within_cta;
-}
 
 /* Where the earlier thread last released something that the later one has acquired. */
 static dw_where last_synchronization(const dw_accessor *now, const dw_party *earlier)
@@ -108,6 +43,31 @@ static void add_party(side *to, const dw_party *party)
     }
 }
 
+static const char *name_relation(dw_kind kind)
+{
+    switch (kind) {
+    case DW_KIND_NARROW_SCOPE: return "relies on an mbarrier at CTA scope to follow";
+    case DW_KIND_PROXY_FENCE: return "has no proxy fence between it and";
+    default: return "races with";
+    }
+}
+
+static const char *advice_on(dw_kind kind, const dw_accessor *now, const dw_party *earlier)
+{
+    switch (kind) {
+    case DW_KIND_NARROW_SCOPE: return NULL;
+    case DW_KIND_PROXY_FENCE: return dw_proxy_advice(now, earlier);
+    default: return dw_race_advice(now, earlier);
+    }
+}
+
+/* An idiom of production code that has been seen to give wrong results. */
+static bool is_risky_idiom(dw_kind kind, const dw_party *earlier)
+{
+    return kind == DW_KIND_NARROW_SCOPE ||
+           (kind == DW_KIND_PROXY_FENCE && earlier->deed.kind == DW_READ);
+}
+
 static race *open_race(const dw_accessor *now, size_t offset, const dw_party *earlier, dw_kind kind)
 {
     dw_cluster *cluster = now->thread->cluster;
@@ -115,11 +75,9 @@ static race *open_race(const dw_accessor *now, size_t offset, const dw_party *ea
     dw_place at = *now->place;
     at.host += offset;
     dw_diagnosis *diagnosis =
-        dw_diagnose(&cluster->diagnoses, kind, deed->where, "%s at %s %s %s", name_deed(deed),
-                    dw_name_place(&at, now->thread->cta).text,
-                    kind == DW_KIND_NARROW_SCOPE ? "relies on an mbarrier at CTA scope to follow"
-                                                 : "races with",
-                    name_deed(&earlier->deed));
+        dw_diagnose(&cluster->diagnoses, kind, deed->where, "%s at %s %s %s", dw_name_deed(deed),
+                    dw_name_place(&at, now->thread->cta).text, name_relation(kind),
+                    dw_name_deed(&earlier->deed));
     race *opened = diagnosis != NULL ? malloc(sizeof *opened) : NULL;
     if (opened == NULL) {
         return NULL;
@@ -127,9 +85,9 @@ static race *open_race(const dw_accessor *now, size_t offset, const dw_party *ea
     diagnosis->other = earlier->deed.where;
     diagnosis->occurrences = 0;
     diagnosis->suppressible = true;
-    const bool narrow = kind == DW_KIND_NARROW_SCOPE;
-    diagnosis->severity =
-        narrow && !cluster->run->config.strict ? DW_SEVERITY_WARNING : DW_SEVERITY_ERROR;
+    diagnosis->severity = is_risky_idiom(kind, earlier) && !cluster->run->config.strict
+                              ? DW_SEVERITY_WARNING
+                              : DW_SEVERITY_ERROR;
     *opened = (race){dw_watch_of(cluster)->races,
                      diagnosis,
                      now->thread->cta,
@@ -138,7 +96,7 @@ static race *open_race(const dw_accessor *now, size_t offset, const dw_party *ea
                      {.first = now->party},
                      {.first = *earlier},
                      last_synchronization(now, earlier),
-                     narrow ? NULL : advice(now, earlier)};
+                     advice_on(kind, now, earlier)};
     dw_watch_of(cluster)->races = opened;
     return opened;
 }
@@ -153,18 +111,10 @@ static bool is_accepted_idiom(const dw_accessor *now, const dw_party *earlier)
                                            earlier->thread) != DW_REACH_CTA);
 }
 
-void dw_report_conflict(const dw_accessor *now, size_t offset, const dw_party *earlier,
-                        bool by_idiom)
+static void report(const dw_accessor *now, size_t offset, const dw_party *earlier, dw_kind kind)
 {
-    if (by_idiom && is_accepted_idiom(now, earlier)) {
-        return;
-    }
     const dw_where here = now->party.deed.where;
     const dw_where there = earlier->deed.where;
-    const dw_kind kind = by_idiom ? DW_KIND_NARROW_SCOPE
-                         : is_async(&now->party.deed) || is_async(&earlier->deed)
-                             ? DW_KIND_ASYNC_RACE
-                             : DW_KIND_RACE;
     race *known = dw_watch_of(now->thread->cluster)->races;
     while (known != NULL &&
            (known->diagnosis->kind != kind ||
@@ -181,6 +131,31 @@ void dw_report_conflict(const dw_accessor *now, size_t offset, const dw_party *e
     }
 }
 
+void dw_report_conflict(const dw_accessor *now, size_t offset, const dw_party *earlier,
+                        bool by_idiom)
+{
+    if (!by_idiom) {
+        const bool async = dw_is_async(&now->party.deed) || dw_is_async(&earlier->deed);
+        report(now, offset, earlier, async ? DW_KIND_ASYNC_RACE : DW_KIND_RACE);
+    } else if (!is_accepted_idiom(now, earlier)) {
+        report(now, offset, earlier, DW_KIND_NARROW_SCOPE);
+    }
+}
+
+void dw_report_unfenced(const dw_accessor *now, size_t offset, const dw_party *earlier)
+{
+    report(now, offset, earlier, DW_KIND_PROXY_FENCE);
+}
+
+static uint32_t warps_in(const dw_thread_set *threads)
+{
+    uint32_t warps = 0;
+    for (uint32_t warp = 0; warp < DW_MAX_WARPS; warp++) {
+        warps |= (uint32_t)(threads->lanes[warp] != 0) << warp;
+    }
+    return warps;
+}
+
 static dw_phrase name_side(const side *who, const dw_cta *about)
 {
     static const char *const verbs[][2] = {[DW_READ] = {"reads", "read"},
@@ -188,12 +163,14 @@ static dw_phrase name_side(const side *who, const dw_cta *about)
                                            [DW_UPDATE] = {"updates", "update"}};
     const dw_run *run = about->cluster->run;
     const dw_deed *deed = &who->first.deed;
-    const dw_subject threads = dw_name_threads(&who->threads, run->cta_threads);
+    const dw_subject threads = deed->origin == DW_ORIGIN_WGMMA
+                                   ? dw_name_bits("warp", warps_in(&who->threads))
+                                   : dw_name_threads(&who->threads, run->cta_threads);
     const dw_dim3 id = dw_cta_id(run, deed->cluster, who->first.thread >> DW_RANK_ACTOR_SHIFT);
     const bool own = id.x == about->id.x && id.y == about->id.y && id.z == about->id.z;
     const dw_phrase owner =
         own ? (dw_phrase){""} : dw_phrase_of(" of block (%u,%u,%u)", id.x, id.y, id.z);
-    const char *verb = is_async(deed)
+    const char *verb = dw_is_async(deed)
                            ? dw_verb(&threads, "issues it", "issue it")
                            : dw_verb(&threads, verbs[deed->kind][0], verbs[deed->kind][1]);
     return dw_phrase_of("%s%s %s here", threads.phrase.text, owner.text, verb);
@@ -201,11 +178,8 @@ static dw_phrase name_side(const side *who, const dw_cta *about)
 
 static bool is_within_one_warp(const race *found)
 {
-    uint32_t warps = 0;
-    for (uint32_t warp = 0; warp < DW_MAX_WARPS; warp++) {
-        warps += (found->later.threads.lanes[warp] | found->earlier.threads.lanes[warp]) != 0;
-    }
-    return warps == 1;
+    const uint32_t warps = warps_in(&found->later.threads) | warps_in(&found->earlier.threads);
+    return (warps & (warps - 1)) == 0;
 }
 
 static void finish(const race *found)
@@ -222,7 +196,7 @@ static void finish(const race *found)
                 "the last synchronization between them is here");
     }
     dw_note_allocation(diagnosis, found->allocation);
-    if (found->help == within_cta && is_within_one_warp(found)) {
+    if (found->help == dw_advice_within_cta && is_within_one_warp(found)) {
         dw_help(diagnosis, "put dw_syncwarp between them: lanes do not run in lockstep");
     } else if (found->help != NULL) {
         dw_help(diagnosis, "%s", found->help);
@@ -246,7 +220,7 @@ void dw_report_unwritten(const dw_accessor *now)
     if (!dw_diagnoses_fold(&now->thread->cluster->diagnoses, DW_KIND_UNINITIALIZED_READ,
                            reader.where, DW_NOWHERE)) {
         (void)dw_blame_once(reader, DW_NOWHERE, DW_KIND_UNINITIALIZED_READ,
-                            "%s uses %s, which nobody has written", name_deed(&now->party.deed),
+                            "%s uses %s, which nobody has written", dw_name_deed(&now->party.deed),
                             dw_name_place(now->place, now->thread->cta).text);
     }
 }

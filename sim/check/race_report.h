@@ -10,6 +10,9 @@
 void dw_report_conflict(const dw_accessor *now, size_t offset, const dw_party *earlier,
                         bool by_idiom);
 
+/* The same for a generic access that happens before an async one, but through no proxy fence. */
+void dw_report_unfenced(const dw_accessor *now, size_t offset, const dw_party *earlier);
+
 void dw_report_unwritten(const dw_accessor *now);
 
 /* Completes the reports that are growing. */

@@ -76,6 +76,9 @@ static bool repeats_value(const dw_transfer *transfer, const dw_party *rival)
 bool dw_may_repeat_value(const dw_accessor *now, const dw_transfer *transfer, const dw_party *rival)
 {
     dw_cluster *cluster = now->thread->cluster;
+    if (!dw_is_generic(&rival->deed)) {
+        return false;
+    }
     /* The earlier store has replaced the history that this one should be checked against. */
     dw_depends_on_schedule(cluster, DW_DEPENDS_BEYOND_MOVES);
     if (transfer != NULL) {

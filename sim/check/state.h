@@ -51,6 +51,8 @@ typedef struct dw_cta_watch {
     struct dw_phase_watch *mbarriers;
     uint32_t cluster_arrivals; /* in the cluster barrier's current phase, a bit for each warp */
     struct dw_visit *visits;   /* by thread of the cluster; NULL until a peer comes */
+
+    struct dw_warpgroup_watch *warpgroups; /* NULL until the first wgmma */
 } dw_cta_watch;
 
 typedef struct dw_known_join {
@@ -62,7 +64,7 @@ typedef struct dw_known_join {
 /* A long chain that a view is known to be after. It holds a share of the record. */
 typedef struct dw_known_scan {
     dw_link chain;
-    uint64_t key; /* the view's serial, and whether only for reading */
+    uint64_t key; /* the view's serial, whether only for reading, and the proxy */
 } dw_known_scan;
 
 /* One side of a race. */
@@ -105,7 +107,7 @@ typedef struct dw_cluster_watch {
 
     dw_space_watch shared;
     dw_space_watch global;
-    uint32_t *seen_in_tidying; /* by thread, twice */
+    uint32_t *seen_in_tidying; /* by thread and plane */
     uint32_t tidyings;
     dw_open_question question;
     struct dw_race *races; /* whose reports are still growing */
@@ -114,6 +116,12 @@ typedef struct dw_cluster_watch {
 static inline dw_checker_state *dw_checker_of(const dw_cluster *cluster)
 {
     return cluster->run->listener_state;
+}
+
+/* The digits of an actor that its cluster's index leads. */
+static inline uint32_t dw_foreign_levels(const dw_cluster *cluster)
+{
+    return dw_checker_of(cluster)->cluster_levels + DW_LOCAL_LEVELS;
 }
 
 static inline dw_cluster_watch *dw_watch_of(const dw_cluster *cluster)

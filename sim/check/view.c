@@ -13,13 +13,16 @@ static void forget(dw_knowledge *knows)
     dw_clock_release(knows->memory);
     dw_clock_release(knows->strict);
     dw_clock_release(knows->foreign);
+    dw_clock_release(knows->fenced);
+    dw_clock_release(knows->foreign_fenced);
     *knows = (dw_knowledge){0};
 }
 
 static dw_knowledge share(const dw_knowledge *knows)
 {
     return (dw_knowledge){dw_clock_share(knows->executed), dw_clock_share(knows->memory),
-                          dw_clock_share(knows->strict), dw_clock_share(knows->foreign)};
+                          dw_clock_share(knows->strict),   dw_clock_share(knows->foreign),
+                          dw_clock_share(knows->fenced),   dw_clock_share(knows->foreign_fenced)};
 }
 
 static void learn(dw_cluster *cluster, dw_knowledge *into, const dw_knowledge *from, dw_flow flow)
@@ -31,8 +34,12 @@ static void learn(dw_cluster *cluster, dw_knowledge *into, const dw_knowledge *f
     /* Without idioms the two are one clock, and are kept so. */
     const bool as_one = into->strict == into->memory && from->strict == from->memory;
     dw_clock_join(cluster, &into->memory, from->memory, DW_LOCAL_LEVELS);
-    dw_clock_join(cluster, &into->foreign, from->foreign,
-                  dw_checker_of(cluster)->cluster_levels + DW_LOCAL_LEVELS);
+    dw_clock_join_parts(cluster, &into->fenced, from->fenced);
+    if (from->foreign != NULL) {
+        dw_clock_join(cluster, &into->foreign, from->foreign, dw_foreign_levels(cluster));
+        dw_clock_join(cluster, &into->foreign_fenced, from->foreign_fenced,
+                      dw_foreign_levels(cluster));
+    }
     if (flow == DW_FLOW_MEMORY && as_one) {
         dw_clock_release(into->strict);
         into->strict = dw_clock_share(into->memory);
@@ -201,6 +208,18 @@ void dw_gather_lanes(dw_gather *gather, const dw_warp *warp, uint32_t lanes, dw_
 dw_view *dw_gather_snapshot(dw_cluster *cluster, const dw_gather *gather)
 {
     return create_view(cluster, share(&gather->knows));
+}
+
+void dw_gather_hand_out(dw_gather *gather, const dw_warp *warp, uint32_t lanes)
+{
+    dw_cluster *cluster = warp->cta->cluster;
+    dw_view *view = dw_gather_snapshot(cluster, gather);
+    dw_gather_clear(gather);
+    dw_thread_watch *first = dw_thread_watch_of(warp->lanes);
+    for (; lanes != 0; lanes &= lanes - 1) {
+        dw_view_join(cluster, &first[dw_lowest_bit(lanes)].view, view, DW_FLOW_MEMORY);
+    }
+    dw_view_release(view);
 }
 
 void dw_gather_clear(dw_gather *gather)

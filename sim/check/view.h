@@ -12,7 +12,13 @@ typedef struct dw_knowledge {
     dw_clock *memory;   /* happens before, counting the idioms that production code relies on */
     dw_clock *strict;   /* happens before, by the letter of the ISA */
     dw_clock *foreign;  /* happens before, in other clusters; the cluster's index leads the actor */
+    /* Happens before by way of a proxy fence. The memory that it covered leads the actor: a CTA's
+     * rank, or DW_FENCED_GLOBAL. */
+    dw_clock *fenced;
+    dw_clock *foreign_fenced; /* the same for global memory, in the form of `foreign` */
 } dw_knowledge;
+
+enum { DW_FENCED_GLOBAL = DW_MAX_CLUSTER_CTAS };
 
 /* How much of its knowledge an operation passes on. Each includes those before it. */
 typedef enum dw_flow { DW_FLOW_EXECUTION, DW_FLOW_IDIOM, DW_FLOW_MEMORY } dw_flow;
@@ -70,6 +76,9 @@ void dw_gather_moment(dw_gather *gather, const dw_thread *thread, dw_moment mome
 
 /* Adds lanes of a warp as they are now, which is a release for each. */
 void dw_gather_lanes(dw_gather *gather, const dw_warp *warp, uint32_t lanes, dw_flow flow);
+
+/* Gives lanes of a warp all that has been gathered, and empties the gather. */
+void dw_gather_hand_out(dw_gather *gather, const dw_warp *warp, uint32_t lanes);
 
 /* A view of what has been gathered so far. The caller owns it. */
 dw_view *dw_gather_snapshot(dw_cluster *cluster, const dw_gather *gather);

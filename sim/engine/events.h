@@ -93,7 +93,7 @@ typedef struct dw_listener {
 #define DW_ANNOUNCE(cluster, event, ...)                                                           \
     do {                                                                                           \
         const dw_listener *listener = (cluster)->run->listener;                                    \
-        if (listener != NULL && listener->event != NULL) {                                         \
+        if (listener != NULL) {                                                                    \
             listener->event(__VA_ARGS__);                                                          \
         }                                                                                          \
     } while (0)

@@ -217,6 +217,40 @@ static _Noreturn void reject(dw_diagnosis *diagnosis, dw_actor actor, const dw_m
     dw_cluster_abort(bar->cta->cluster);
 }
 
+static bool is_bulk_copy(const dw_async *operation)
+{
+    return operation->tx_bytes > 0 && !operation->is_transfer;
+}
+
+/* A copy completes its bytes piece by piece, so with too few announced a GPU may end the phase in
+ * the middle of it. */
+static void require_bytes_announced(dw_mbarrier_state *bar, const dw_async *landing)
+{
+    const dw_async *copy = landing;
+    int64_t coming = landing != NULL ? landing->tx_bytes : 0;
+    for (const dw_async *each = bar->signals.head; each != NULL; each = each->next) {
+        coming += each->tx_bytes;
+        copy = copy == NULL && is_bulk_copy(each) ? each : copy;
+    }
+    if (copy == NULL || coming <= bar->tx) {
+        return;
+    }
+    if (landing != NULL) {
+        remember(landing->issuer, bar, DW_SIGNAL_COMPLETE, landing->tx_bytes);
+    }
+    for (const dw_async *each = bar->signals.head; each != NULL; each = each->next) {
+        if (each->tx_bytes > 0) {
+            remember(each->issuer, bar, DW_SIGNAL_COMPLETE, each->tx_bytes);
+        }
+    }
+    reject(dw_blame(copy->issuer, DW_KIND_TX_MISMATCH,
+                    "phase %llu of %s gets %lld bytes more than were announced",
+                    (unsigned long long)bar->phase,
+                    dw_mbarrier_name(bar, copy->issuer.thread->cta).text,
+                    (long long)(coming - bar->tx)),
+           copy->issuer, bar);
+}
+
 void dw_mbarrier_require_pending(dw_actor actor, const dw_mbarrier_state *bar, uint32_t count)
 {
     const dw_cta *about = actor.thread->cta;
@@ -245,6 +279,9 @@ void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t
     }
     remember(actor, bar, DW_SIGNAL_ARRIVAL, count);
     bar->pending -= count;
+    if (bar->pending == 0 && bar->tx == 0) {
+        require_bytes_announced(bar, NULL);
+    }
     complete_phase_if_due(actor, bar);
 }
 
@@ -262,4 +299,13 @@ void dw_mbarrier_count_bytes(dw_actor actor, dw_mbarrier_state *bar, dw_signal_k
         bar->tx = (int32_t)tx;
         complete_phase_if_due(actor, bar);
     }
+}
+
+void dw_mbarrier_deliver_copy(const dw_async *copy, dw_mbarrier_state *bar)
+{
+    /* Only the copy that ends the phase, or overshoots its end, need add up those behind it. */
+    if (bar->pending == 0 && (int64_t)copy->tx_bytes >= bar->tx) {
+        require_bytes_announced(bar, copy);
+    }
+    dw_mbarrier_count_bytes(copy->issuer, bar, DW_SIGNAL_COMPLETE, copy->tx_bytes);
 }

@@ -75,6 +75,9 @@ void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t
 void dw_mbarrier_count_bytes(dw_actor actor, dw_mbarrier_state *bar, dw_signal_kind kind,
                              uint32_t bytes);
 
+/* Completes the bytes of a bulk copy that has just left the queue of signals. */
+void dw_mbarrier_deliver_copy(const dw_async *copy, dw_mbarrier_state *bar);
+
 /* The state in the hardware's format. */
 uint64_t dw_mbarrier_bits(const dw_mbarrier_state *bar);
 uint32_t dw_mbarrier_pending_in(uint64_t bits);

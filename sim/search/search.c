@@ -229,13 +229,17 @@ static bool prepare_snapshot(dw_run *run, bool sees_everything)
 }
 
 /* A warning about ordering means that the ISA's promise is missing, which no schedule can show. */
-static bool doubts_ordering(const dw_diagnoses *diagnoses)
+static const char *doubted_ordering(const dw_diagnoses *diagnoses)
 {
-    const dw_diagnosis *each = diagnoses->first;
-    while (each != NULL && each->kind != DW_KIND_NARROW_SCOPE) {
-        each = each->next;
+    for (const dw_diagnosis *each = diagnoses->first; each != NULL; each = each->next) {
+        if (each->kind == DW_KIND_NARROW_SCOPE) {
+            return "accesses that only an mbarrier of too narrow a scope orders";
+        }
+        if (each->kind == DW_KIND_PROXY_FENCE) {
+            return "async accesses that no proxy fence orders";
+        }
     }
-    return each != NULL;
+    return NULL;
 }
 
 static void judge(search *state, const dw_script *replay, bool replays_another)
@@ -261,9 +265,10 @@ static void judge(search *state, const dw_script *replay, bool replays_another)
                           : determined || conclusion->exhaustive ? DW_VERDICT_PROVED
                                                                  : DW_VERDICT_SAMPLED;
     conclusion->assumes_leader = (state->dependence & DW_DEPENDS_ON_LEADER) != 0;
-    if (sees_everything && doubts_ordering(state->diagnoses)) {
+    const char *doubt = doubted_ordering(state->diagnoses);
+    if (sees_everything && doubt != NULL) {
         conclusion->verdict = DW_VERDICT_INCOMPLETE;
-        conclusion->unchecked = "accesses that only an mbarrier of too narrow a scope orders";
+        conclusion->unchecked = doubt;
     } else if (replays_another && conclusion->verdict == DW_VERDICT_SAMPLED) {
         conclusion->verdict = DW_VERDICT_INCOMPLETE;
         conclusion->unchecked =

@@ -1,0 +1,156 @@
+/* The thousands of cells of a tile have few different pasts, so each past is inspected once. */
+#include "check/footprints.h"
+
+#include "check/inspection.h"
+#include "check/peers.h"
+#include "check/phases.h"
+#include "check/races.h"
+
+enum { KNOWN_CHANGES = 8 };
+
+typedef struct cell_past {
+    dw_link links[DW_ACCESS_CLASSES];
+} cell_past;
+
+/* What the access does to a cell. It holds a share of each record. */
+typedef struct change {
+    cell_past before;
+    cell_past after;
+} change;
+
+typedef struct sweep {
+    dw_inspection seen;
+    change known[KNOWN_CHANGES];
+    uint32_t changes; /* how many it has learnt; the oldest make room */
+} sweep;
+
+static bool is_same_link(dw_link a, dw_link b)
+{
+    return a.record == b.record && a.thread == b.thread;
+}
+
+static bool is_same_past(const cell_past *a, const cell_past *b)
+{
+    return is_same_link(a->links[DW_WEAK_READS], b->links[DW_WEAK_READS]) &&
+           is_same_link(a->links[DW_WEAK_WRITES], b->links[DW_WEAK_WRITES]) &&
+           is_same_link(a->links[DW_STRONG_ACCESSES], b->links[DW_STRONG_ACCESSES]);
+}
+
+static cell_past past_of(const dw_shadow_page *page, uint32_t cell)
+{
+    cell_past past;
+    for (dw_access_class which = 0; which < DW_ACCESS_CLASSES; which++) {
+        past.links[which] = dw_shadow_get(page, which, cell);
+    }
+    return past;
+}
+
+static cell_past shared(const dw_record_supply *supply, cell_past past)
+{
+    for (dw_access_class which = 0; which < DW_ACCESS_CLASSES; which++) {
+        dw_record_share(supply, past.links[which].record, 1);
+    }
+    return past;
+}
+
+static void forget(dw_record_supply *supply, const change *known)
+{
+    for (dw_access_class which = 0; which < DW_ACCESS_CLASSES; which++) {
+        dw_record_release(supply, known->before.links[which].record);
+        dw_record_release(supply, known->after.links[which].record);
+    }
+}
+
+static void repeat(const change *known, dw_open_page *open, uint32_t cell)
+{
+    for (dw_access_class which = 0; which < DW_ACCESS_CLASSES; which++) {
+        if (!is_same_link(known->before.links[which], known->after.links[which])) {
+            dw_record_share(open->supply, known->after.links[which].record, 1);
+            dw_shadow_set(open, which, cell, known->after.links[which]);
+        }
+    }
+}
+
+static void sweep_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell)
+{
+    sweep *state = (sweep *)seen;
+    const cell_past before = past_of(open->page, cell);
+    for (uint32_t age = 1; age <= state->changes && age <= KNOWN_CHANGES; age++) {
+        const change *known = &state->known[(state->changes - age) % KNOWN_CHANGES];
+        if (is_same_past(&known->before, &before)) {
+            repeat(known, open, cell);
+            return;
+        }
+    }
+    change *learnt = &state->known[state->changes++ % KNOWN_CHANGES];
+    forget(open->supply, learnt);
+    learnt->before = shared(open->supply, before);
+    dw_inspect_cell(seen, open, cell);
+    learnt->after = shared(open->supply, past_of(open->page, cell));
+}
+
+static void stamp(dw_deed *deed, const dw_footprint *footprint)
+{
+    static const uint32_t planes[] = {[DW_COMPLETES_WITH_BULK_READS] = DW_BULK_READ_ACTORS,
+                                      [DW_COMPLETES_WITH_BULK_WRITES] = DW_BULK_WRITE_ACTORS,
+                                      [DW_COMPLETES_WITH_WGMMA] = DW_WGMMA_ACTORS};
+    deed->origin = footprint->origin % (1U << DW_ORIGIN_BITS);
+    if (footprint->completion == DW_COMPLETES_ON_MBARRIER) {
+        dw_delivery_stamp(footprint->signals, deed);
+    } else {
+        deed->actor = planes[footprint->completion] % (1U << DW_ACTOR_BITS);
+        deed->time = footprint->serial;
+    }
+    if (footprint->kind == DW_UPDATE) {
+        deed->reach = DW_REACH_GPU;
+        deed->bytes = (uint8_t)(DW_BULK_ELEMENTS + footprint->element_bytes);
+        deed->commutes = (uint8_t)footprint->commutes;
+    }
+}
+
+/* From the lowest byte, with the size of all the pieces. */
+static dw_place place_of(const dw_footprint *footprint)
+{
+    dw_place place = footprint->region;
+    place.host = footprint->pieces[0].host;
+    place.bytes = 0;
+    for (size_t i = 0; i < footprint->piece_count; i++) {
+        const dw_piece *piece = &footprint->pieces[i];
+        place.host = piece->host < place.host ? piece->host : place.host;
+        place.bytes += piece->bytes;
+    }
+    return place;
+}
+
+void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
+{
+    if (footprint->piece_count == 0) {
+        return;
+    }
+    dw_races_settle(thread->cluster);
+    const dw_place place = place_of(footprint);
+    sweep state = {.seen = dw_begin_inspection(
+                       thread, &place, &(dw_access){.kind = footprint->kind, .opaque = true})};
+    stamp(&state.seen.now.party.deed, footprint);
+    for (size_t i = 0; i < footprint->piece_count; i++) {
+        state.seen.offset = (size_t)(footprint->pieces[i].host - place.host);
+        dw_visit_cells(&state.seen, footprint->pieces[i].bytes, sweep_cell);
+    }
+    for (uint32_t i = 0; i < state.changes && i < KNOWN_CHANGES; i++) {
+        forget(&state.seen.now.space->supply, &state.known[i]);
+    }
+    /* Tiles have padding, and rows whose results are thrown away. */
+    dw_check_written(&state.seen, true);
+}
+
+void dw_order_bulk_groups(const dw_thread *thread, uint32_t groups, bool only_reads)
+{
+    dw_gather done = {0};
+    dw_gather_time(thread->cluster, &done, DW_BULK_READ_ACTORS + dw_actor_id(thread), groups,
+                   DW_FLOW_MEMORY);
+    if (!only_reads) {
+        dw_gather_time(thread->cluster, &done, DW_BULK_WRITE_ACTORS + dw_actor_id(thread), groups,
+                       DW_FLOW_MEMORY);
+    }
+    dw_gather_hand_out(&done, thread->warp, 1U << thread->lane);
+}

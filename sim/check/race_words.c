@@ -1,0 +1,101 @@
+#include "check/race_words.h"
+
+#include "check/ordering.h"
+
+const char dw_advice_within_cta[] =
+    "put a CTA barrier, or an mbarrier arrival and wait, between them";
+
+const char *dw_name_deed(const dw_deed *deed)
+{
+    static const char *const names[][DW_UPDATE + 1] = {
+        [DW_ORIGIN_CP_ASYNC] = {"a `cp.async` read", "a `cp.async` write"},
+        [DW_ORIGIN_ST_ASYNC] = {NULL, "a `st.async`", "a `red.async`"},
+        [DW_ORIGIN_BULK_COPY] = {"a bulk copy's read", "a bulk copy's write", "a bulk reduction"},
+        [DW_ORIGIN_TENSOR_COPY] = {"a tensor copy's read", "a tensor copy's write",
+                                   "a tensor reduction"},
+        [DW_ORIGIN_WGMMA] = {"a `wgmma` read"},
+        [DW_ORIGIN_TENSOR_MAP] = {"a tensor copy's read of its map"}};
+    return dw_is_async(deed) ? names[deed->origin][deed->kind]
+                             : dw_access_name((dw_access_kind)deed->kind);
+}
+
+static const char *wgmma_advice(const dw_accessor *now)
+{
+    return now->thread->cluster->run->config.strict
+               ? "each warp must wait for its wgmma, and only then signal that the operands are "
+                 "free"
+               : "wait for the wgmma's group, and only then signal that the operands are free";
+}
+
+static const char *async_advice(const dw_accessor *now, const dw_party *earlier)
+{
+    const bool own =
+        earlier->thread == now->party.thread && earlier->deed.cluster == now->party.deed.cluster;
+    switch (earlier->deed.actor) {
+    case DW_COPY_ACTORS:
+        return own ? "wait for the copy first; a barrier or fence does not complete it"
+                   : "the copy's own thread must wait for it and then pass a barrier, or have it "
+                     "arrive on an mbarrier";
+    case DW_BULK_READ_ACTORS:
+        return own ? "commit the copy and wait for its group first; the .read form is enough"
+                   : "the copy's own thread must commit it, wait for its group (the .read form is "
+                     "enough) and then pass a barrier";
+    case DW_BULK_WRITE_ACTORS:
+        return own ? "commit the copy and wait for its group first; the .read form is not enough"
+                   : "the copy's own thread must commit it, wait for its group (the .read form is "
+                     "not enough) and then signal";
+    case DW_WGMMA_ACTORS: return wgmma_advice(now);
+    default: return "first wait, with acquire, for the phase that counts its bytes";
+    }
+}
+
+static const char *strong_advice(const dw_deed *a, const dw_deed *b)
+{
+    if (dw_is_generic(a) != dw_is_generic(b)) {
+        return "a bulk reduction is atomic only with other bulk reductions";
+    }
+    return a->bytes != b->bytes ? "strong accesses are atomic only with others of the same size"
+                                : "each access's scope must hold the other's thread";
+}
+
+const char *dw_race_advice(const dw_accessor *now, const dw_party *earlier)
+{
+    const dw_party *later = &now->party;
+    const dw_reach distance =
+        dw_distance(&later->deed, later->thread, &earlier->deed, earlier->thread);
+    if (earlier->deed.bytes != 0 && later->deed.bytes != 0) {
+        return strong_advice(&earlier->deed, &later->deed);
+    }
+    if (dw_is_async(&earlier->deed)) {
+        return async_advice(now, earlier);
+    }
+    if (distance == DW_REACH_GPU && dw_fenced_moment(now->thread, DW_REACH_GPU).time > 0) {
+        return "both blocks need a fence at gpu scope, in the very thread that accesses the flag: "
+               "just before it signals, and just after it has seen the signal";
+    }
+    if (distance == DW_REACH_GPU) {
+        return "between blocks of different clusters, only a release and an acquire at gpu scope "
+               "order accesses";
+    }
+    if (dw_clock_get(dw_knowledge_of(now->own->view)->executed, DW_LOCAL_LEVELS, earlier->thread) >=
+        earlier->deed.time) {
+        return "what lies between them orders execution but not memory: it needs a release and an "
+               "acquire that are wide enough, or dw_syncwarp";
+    }
+    if (distance == DW_REACH_CLUSTER) {
+        return "put a cluster barrier, or an mbarrier at cluster scope, between them";
+    }
+    return dw_advice_within_cta;
+}
+
+const char *dw_proxy_advice(const dw_accessor *now, const dw_party *earlier)
+{
+    if (now->place->space == DW_SPACE_GLOBAL) {
+        return "put a dw_fence_proxy_async that covers global memory between them";
+    }
+    if (now->place->cta->rank != earlier->thread >> DW_RANK_ACTOR_SHIFT) {
+        return "put a dw_fence_proxy_async that covers the cluster's shared memory between them";
+    }
+    return "let each thread call dw_fence_proxy_async, for shared memory, after its access and "
+           "before it signals";
+}
