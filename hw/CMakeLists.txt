@@ -5,7 +5,7 @@ endif()
 find_package(CUDAToolkit REQUIRED)
 
 add_library(drywarp_hw STATIC
-  host/convert.cu host/failure.c host/findings.c host/launch.c host/memory.c)
+  host/convert.cu host/failure.c host/findings.c host/launch.c host/memory.c host/tensor_map.c)
 add_library(drywarp::hw ALIAS drywarp_hw)
 set_target_properties(drywarp_hw PROPERTIES EXPORT_NAME hw POSITION_INDEPENDENT_CODE ON
                       C_VISIBILITY_PRESET hidden)

@@ -181,6 +181,7 @@ static const char *space_problem(uint32_t spaces)
 {
     switch (spaces) {
     case DW_SPACE_GLOBAL: return "must be in global memory";
+    case DW_SPACE_CONSTANT | DW_SPACE_GLOBAL: return "must be an argument or in global memory";
     case DW_SPACE_OWN_SHARED: return "must be in the caller's own shared memory";
     case DW_SPACE_SHARED: return "must be in shared memory";
     case DW_SPACE_DEVICE: return "must be in global or shared memory";

@@ -61,6 +61,7 @@ static void cta_exited(dw_cta *cta)
     dw_remote_stores_after_exit(cta);
     dw_mbarriers_after_exit(cta);
     dw_copies_after_exit(cta);
+    dw_bulk_groups_after_exit(cta);
 }
 
 const dw_exit_handlers dw_isa_exit_handlers = {warp_exited, cta_exited};

@@ -174,7 +174,7 @@ static bool is_nan_f64(uint64_t bits)
 
 /* Measured on an H200: global memory prefers the operand's NaN and passes it on as it is; shared
  * memory prefers the old NaN and makes it quiet. */
-static uint64_t add_f64(uint64_t old, uint64_t value, bool global)
+uint64_t dw_atomic_sum_f64(uint64_t old, uint64_t value, bool global)
 {
     const uint64_t preferred = global ? value : old;
     const uint64_t other = global ? old : value;
@@ -192,7 +192,7 @@ static uint64_t updated(const dw_place *place, dw_operation operation, dw_type t
         return dw_add_f32((uint32_t)old, (uint32_t)value, place->space == DW_SPACE_GLOBAL);
     }
     if (operation == DW_ADD && type == DW_TYPE_F64) {
-        return add_f64(old, value, place->space == DW_SPACE_GLOBAL);
+        return dw_atomic_sum_f64(old, value, place->space == DW_SPACE_GLOBAL);
     }
     return dw_combine(operation, type, old, value);
 }

@@ -10,4 +10,7 @@ dw_place dw_prepare_weak(dw_thread *self, dw_address address, size_t bytes, uint
 dw_place dw_prepare_strong(dw_thread *self, dw_access_form form, dw_address address, size_t bytes,
                            const dw_access *access, const void *frame);
 
+/* What an atomic addition leaves in global or in shared memory. */
+uint64_t dw_atomic_sum_f64(uint64_t old, uint64_t value, bool global);
+
 #endif

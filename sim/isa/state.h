@@ -30,6 +30,8 @@ typedef struct dw_isa_cluster {
     struct dw_async *spare_arrivals;
     struct dw_async *spare_stores;
     struct dw_async *spare_bulk_copies;
+    struct dw_bulk_stages *bulk_stages;
+    struct dw_piece_list *bulk_pieces;
 } dw_isa_cluster;
 
 static inline dw_isa_thread *dw_thread_state_of(dw_thread *thread)
@@ -61,5 +63,6 @@ void dw_cluster_barrier_after_exit(dw_cluster *cluster);
 void dw_remote_stores_after_exit(dw_cta *cta);
 void dw_mbarriers_after_exit(const dw_cta *cta);
 void dw_copies_after_exit(dw_cta *cta);
+void dw_bulk_groups_after_exit(dw_cta *cta);
 
 #endif

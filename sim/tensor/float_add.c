@@ -1,7 +1,5 @@
 #include "tensor/float_add.h"
 
-#include "tensor/format.h"
-
 /* An addend this many places below the other cannot change the rounded sum, so one that lies
  * further down may be moved up to here. */
 enum { WIDEST_GAP = 32 };
@@ -28,23 +26,40 @@ static dw_exact add_finite(dw_exact large, dw_exact small)
     return sum;
 }
 
-static uint32_t add(uint32_t x, uint32_t y)
+uint32_t dw_add_floats(const dw_format *format, uint32_t x, uint32_t y)
 {
-    const dw_format *f32 = &dw_format_f32;
-    const bool x_leads = dw_magnitude_bits(f32, x) >= dw_magnitude_bits(f32, y);
-    const dw_number large = dw_decode(f32, x_leads ? x : y);
-    const dw_number small = dw_decode(f32, x_leads ? y : x);
+    const bool x_leads = dw_magnitude_bits(format, x) >= dw_magnitude_bits(format, y);
+    const dw_number large = dw_decode(format, x_leads ? x : y);
+    const dw_number small = dw_decode(format, x_leads ? y : x);
     if (large.kind == DW_NAN || (small.kind == DW_INFINITE && small.negative != large.negative)) {
-        return dw_canonical_nan(f32);
+        return dw_canonical_nan(format);
     }
     if (large.kind == DW_INFINITE) {
-        return dw_infinity(f32, large.negative);
+        return dw_infinity(format, large.negative);
     }
-    const dw_exact sum = add_finite(dw_value_of(f32, large), dw_value_of(f32, small));
-    return dw_round(f32, DW_NEAREST_EVEN, sum);
+    const dw_exact sum = add_finite(dw_value_of(format, large), dw_value_of(format, small));
+    return dw_round(format, DW_NEAREST_EVEN, sum);
 }
 
 uint32_t dw_add_f32(uint32_t x, uint32_t y, bool flush_subnormals)
 {
-    return flush_subnormals ? flushed(add(flushed(x), flushed(y))) : add(x, y);
+    const dw_format *f32 = &dw_format_f32;
+    return flush_subnormals ? flushed(dw_add_floats(f32, flushed(x), flushed(y)))
+                            : dw_add_floats(f32, x, y);
+}
+
+/* Orders numbers as their values do, with -0 below +0. */
+static int64_t place_in_order(const dw_format *format, uint32_t bits)
+{
+    const int64_t magnitude = dw_magnitude_bits(format, bits);
+    return (bits & dw_sign_bit(format, true)) != 0 ? -magnitude - 1 : magnitude;
+}
+
+uint32_t dw_extreme_float(const dw_format *format, bool greatest, uint32_t x, uint32_t y)
+{
+    const bool x_is_nan = dw_decode(format, x).kind == DW_NAN;
+    if (dw_decode(format, y).kind == DW_NAN) {
+        return x_is_nan ? dw_canonical_nan(format) : x;
+    }
+    return x_is_nan || (place_in_order(format, y) > place_in_order(format, x)) == greatest ? y : x;
 }
