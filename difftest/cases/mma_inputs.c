@@ -2,15 +2,13 @@
 
 #include "mma_integers.h"
 
-enum { ROWS = 16, COLUMNS = 8, MAX_K = 32 };
-
 typedef struct number_format {
     uint32_t bits, fraction_bits;
     int32_t bias;
     uint32_t max_finite;
 } number_format;
 
-enum { F32_BIAS = 127, TF32_IGNORED_BITS = 13 };
+enum { F32_BIAS = 127, F64_BIAS = 1023, TF32_IGNORED_BITS = 13 };
 
 static const number_format formats[] = {
     [DW_ELEMENT_F16] = {16, 10, 15, 0x7BFF},
@@ -19,6 +17,7 @@ static const number_format formats[] = {
     [DW_ELEMENT_E4M3] = {8, 3, 7, 0x7E},
     [DW_ELEMENT_E5M2] = {8, 2, 15, 0x7B},
     [DW_ELEMENT_F32] = {32, 23, F32_BIAS, 0x7F7FFFFF},
+    [DW_ELEMENT_F64] = {32, 20, F64_BIAS, 0x7FEFFFFF}, /* its high word */
 };
 
 typedef struct problem {
@@ -69,7 +68,8 @@ static int64_t to_fixed(const number_format *format, uint32_t bits)
     const int32_t exponent = (int32_t)((bits & ~sign_bit(format)) >> format->fraction_bits);
     const int64_t significand = (bits & fraction_mask(format)) | 1U << format->fraction_bits;
     const int32_t shift = exponent - format->bias - (int32_t)format->fraction_bits + 16;
-    return (bits & sign_bit(format) ? -1 : 1) * (significand << shift);
+    return (bits & sign_bit(format) ? -1 : 1) *
+           (shift < 0 ? significand >> -shift : significand << shift);
 }
 
 static uint32_t below(const problem *mma, uint32_t limit)
@@ -142,9 +142,13 @@ static uint32_t often_subnormal(const problem *mma, const number_format *format)
     return below(mma, 4) == 0 ? near_one(mma, format) : least(mma, format);
 }
 
-/* Two of these multiply to around f32's subnormal range, if the format reaches so far. */
+/* Two of these multiply to around the accumulator's subnormal range, if the format reaches so far.
+ */
 static uint32_t tiny(const problem *mma, const number_format *format)
 {
+    if (format->bias == F64_BIAS) {
+        return with_exponent(mma, format, -518 - 2 * mma->depth, -511 - 2 * mma->depth);
+    }
     if (format->bias != F32_BIAS) {
         return least(mma, format);
     }
@@ -163,10 +167,13 @@ static uint32_t largest(const problem *mma, const number_format *format)
     return sign | (format->max_finite - below(mma, 1U << length));
 }
 
-/* Products of these add up to around f32's largest value, if the format reaches so far. */
+/* Products of these add up to around the accumulator's largest value, if the format reaches so far.
+ */
 static uint32_t huge(const problem *mma, const number_format *format)
 {
-    return format->bias == F32_BIAS ? with_exponent(mma, format, 50, 64) : largest(mma, format);
+    const int32_t root = (format->bias + 1) / 2;
+    return format->bias >= F32_BIAS ? with_exponent(mma, format, root - 14, root)
+                                    : largest(mma, format);
 }
 
 static uint32_t dominant(const problem *mma, const number_format *format)
@@ -207,7 +214,7 @@ static uint32_t sparse_power_of_two(const problem *mma, const number_format *for
 /* Its last place lies among the products of the powers of two above. */
 static uint32_t coarse(const problem *mma, const number_format *format)
 {
-    const int32_t places = (int32_t)format->fraction_bits;
+    const int32_t places = (int32_t)format->fraction_bits + (format->bias == F64_BIAS ? 32 : 0);
     return with_exponent(mma, format, places - 3, places + 4);
 }
 
@@ -332,6 +339,23 @@ static void widen_tf32(const problem *mma, uint32_t *elements, uint32_t count)
     }
 }
 
+/* Puts a low word before each high one. It follows from the high word, so that equal magnitudes
+ * stay equal; a zero, an infinity or a power of two mostly stays one. */
+static void widen_f64(const problem *mma, uint32_t *elements, size_t count, uint32_t multiplier)
+{
+    for (size_t i = count; i-- > 0;) {
+        const uint32_t high = elements[i];
+        const uint32_t fraction = high & fraction_mask(mma->c_format);
+        uint32_t low =
+            fraction == fraction_mask(mma->c_format) ? UINT32_MAX : fraction * multiplier;
+        if (fraction == 0 && below(mma, 16) == 0) {
+            low = case_random(mma->test) >> below(mma, 32);
+        }
+        elements[2 * i] = low;
+        elements[2 * i + 1] = high;
+    }
+}
+
 static void draw_floats(case_context *test, const mma_matrices *to, const input_family *family)
 {
     problem mma = {test,
@@ -357,6 +381,11 @@ static void draw_floats(case_context *test, const mma_matrices *to, const input_
     if (to->a_type == DW_ELEMENT_TF32) {
         widen_tf32(&mma, mma.a, mma.m * mma.k);
         widen_tf32(&mma, mma.b, mma.n * mma.k);
+    } else if (to->a_type == DW_ELEMENT_F64) {
+        const uint32_t multiplier = case_random(test);
+        widen_f64(&mma, mma.a, (size_t)mma.m * mma.k, multiplier);
+        widen_f64(&mma, mma.b, (size_t)mma.n * mma.k, multiplier);
+        widen_f64(&mma, mma.c, (size_t)mma.m * mma.n, multiplier);
     }
 }
 
@@ -371,66 +400,16 @@ void mma_draw(case_context *test, const mma_matrices *matrices, uint32_t family)
 
 uint32_t mma_element_bits(dw_element type)
 {
-    switch (type) {
-    case DW_ELEMENT_B1: return 1;
-    case DW_ELEMENT_S4:
-    case DW_ELEMENT_U4: return 4;
-    case DW_ELEMENT_E4M3:
-    case DW_ELEMENT_E5M2:
-    case DW_ELEMENT_S8:
-    case DW_ELEMENT_U8: return 8;
-    case DW_ELEMENT_F16:
-    case DW_ELEMENT_BF16: return 16;
-    case DW_ELEMENT_F64: return 64;
-    default: return 32;
-    }
+    return DW_ELEMENT_BITS(type);
 }
 
 uint32_t mma_packed(dw_element type, const uint32_t *elements, uint32_t index)
 {
     const uint32_t bits = mma_element_bits(type);
-    const uint32_t per_word = 32 / bits;
+    const uint32_t per_word = bits < 32 ? 32 / bits : 1;
     uint32_t word = 0;
     for (uint32_t i = 0; i < per_word; i++) {
         word |= elements[index * per_word + i] << (i * bits);
     }
     return word;
-}
-
-/* Writes a lane's registers, and returns their end. */
-static uint32_t *write_lane(const mma_matrices *mma, uint32_t a_registers, size_t lane,
-                            uint32_t *to)
-{
-    const size_t g = lane / 4;
-    const uint32_t t = lane % 4;
-    for (uint32_t r = 0; r < a_registers; r++) {
-        *to++ = mma_packed(mma->a_type, &mma->a[(g + r % 2 * 8) * mma->k], t + r / 2 * 4);
-    }
-    for (uint32_t r = 0; r < a_registers / 2; r++) {
-        *to++ = mma_packed(mma->b_type, &mma->b[g * mma->k], t + r * 4);
-    }
-    for (uint32_t i = 0; i < 4; i++) {
-        *to++ = mma->c[(g + i / 2 * 8) * COLUMNS + t * 2 + i % 2];
-    }
-    return to;
-}
-
-const uint32_t *mma_inputs(case_context *test, dw_element type, uint32_t a_registers,
-                           uint32_t warps)
-{
-    uint32_t a[ROWS * MAX_K];
-    uint32_t b[COLUMNS * MAX_K];
-    uint32_t c[ROWS * COLUMNS];
-    const uint32_t k = a_registers * DW_WARP_SIZE * (32 / mma_element_bits(type)) / ROWS;
-    const mma_matrices mma = {type, type, DW_ELEMENT_F32, ROWS, COLUMNS, k, a, b, c};
-    uint32_t *inputs =
-        case_words(test, (size_t)warps * DW_WARP_SIZE * mma_input_words(a_registers));
-    uint32_t *next = inputs;
-    for (uint32_t warp = 0; warp < warps; warp++) {
-        mma_draw(test, &mma, warp);
-        for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-            next = write_lane(&mma, a_registers, lane, next);
-        }
-    }
-    return inputs;
 }

@@ -8,13 +8,13 @@
 enum { MMA_FAMILIES = 16 };
 
 /* Plain matrices in the caller's memory. Each element has a word to itself, and lies in its low
- * bits; a tf32 fills the word. */
+ * bits; a tf32 fills the word. An f64 has two words, the low one first. */
 typedef struct mma_matrices {
-    dw_element a_type, b_type, c_type; /* not f64 */
-    uint32_t m, n, k;                  /* k is a power of two, at least 4 */
-    uint32_t *a;                       /* [m][k] */
-    uint32_t *b;                       /* [n][k]: a column at a time */
-    uint32_t *c;                       /* [m][n] */
+    dw_element a_type, b_type, c_type;
+    uint32_t m, n, k; /* k is a power of two, at least 4 */
+    uint32_t *a;      /* [m][k] */
+    uint32_t *b;      /* [n][k]: a column at a time */
+    uint32_t *c;      /* [m][n] */
 } mma_matrices;
 
 /* Fills all three from input family `family` mod 16, as docs/tensor-cores.md lists them. */
@@ -24,15 +24,5 @@ DW_EXTERN uint32_t mma_element_bits(dw_element type);
 
 /* Word number `index` of the elements, packed from the low bits up. */
 DW_EXTERN uint32_t mma_packed(dw_element type, const uint32_t *elements, uint32_t index);
-
-/* A row for each thread: a_registers words of A, half as many of B, and four of C. Warp w draws
- * from input family w mod 16, as docs/tensor-cores.md lists them. */
-DW_EXTERN const uint32_t *mma_inputs(case_context *test, dw_element type, uint32_t a_registers,
-                                     uint32_t warps);
-
-static inline uint32_t mma_input_words(uint32_t a_registers)
-{
-    return a_registers + a_registers / 2 + 4;
-}
 
 #endif

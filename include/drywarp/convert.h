@@ -39,10 +39,11 @@
 #define dw_cvt_e5m2x2_f16x2_explicit(pair, modifiers)                                              \
     DW_NARROW_TO_FP8(E5M2X2_F16X2, "e5m2", modifiers, pair, 0)
 
-/* A float as a tf32, in the 19 high bits of a uint32_t (sm_90). */
+/* A float as a tf32, in the 19 high bits of a uint32_t (sm_90). It cannot saturate. */
 #define dw_cvt_tf32_f32(value) dw_cvt_tf32_f32_explicit(value, DW_CVT_RN)
 #define dw_cvt_tf32_f32_explicit(value, modifiers)                                                 \
-    DW_NARROW(DW_CVT_TF32_F32, modifiers, value, 0.0F)
+    (DW_REQUIRE(((modifiers)&DW_CVT_SATFINITE) == 0, "only cvt.rna saturates to tf32"),            \
+     DW_NARROW(DW_CVT_TF32_F32, modifiers, value, 0.0F))
 
 /* The same, rounding ties away from zero (sm_80). */
 #define dw_cvt_rna_tf32_f32(value) DW_NARROW(DW_CVT_RNA_TF32_F32, 0, value, 0.0F)

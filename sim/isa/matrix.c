@@ -1,14 +1,14 @@
-/* Tensor-core instructions. PTX ISA: ldmatrix, mma. sim/tensor has the layouts and arithmetic. */
+/* Moving fragments. PTX ISA: ldmatrix, stmatrix, movmatrix. sim/tensor has the layouts. */
+#include "isa/matrix.h"
+
 #include <string.h>
 
-#include "engine/meeting.h"
 #include "isa/instruction.h"
 #include "tensor/layout.h"
-#include "tensor/mma.h"
 
-enum { MATRIX_ROWS = 8, ROW_BYTES = 16, MOST_MATRICES = 4, ACCUMULATORS = 4 };
+enum { MATRIX_ROWS = 8, ROW_BYTES = 16, MOST_MATRICES = 4 };
 
-static void require_full_warp(const dw_warp *warp, const dw_meeting *meeting)
+void dw_require_full_warp(const dw_warp *warp, const dw_meeting *meeting)
 {
     if (meeting->arrived != DW_FULL_MASK) {
         const dw_subject missing = dw_name_bits("lane", ~meeting->arrived);
@@ -19,48 +19,70 @@ static void require_full_warp(const dw_warp *warp, const dw_meeting *meeting)
     }
 }
 
-typedef struct ldmatrix_call {
+typedef struct matrix_call {
     uint32_t matrices;
     bool transpose;
     dw_address row;
     uint32_t registers[MOST_MATRICES];
-} ldmatrix_call;
+} matrix_call;
 
-static void read_rows(const dw_warp *warp, uint32_t rows,
-                      uint16_t elements[DW_WARP_SIZE][MATRIX_ROWS])
+/* The matrices as they lie in memory, one below another. */
+typedef struct matrix_rows {
+    uint16_t elements[DW_WARP_SIZE][MATRIX_ROWS];
+} matrix_rows;
+
+static void rows_to_registers(const matrix_rows *rows, bool transpose, dw_warp *warp)
 {
-    /* Turing faults on a bad address even in a lane that supplies no row. */
-    const uint32_t checked = warp->cta->cluster->run->target->sm == 75 ? DW_WARP_SIZE : rows;
-    for (uint32_t lane = 0; lane < checked; lane++) {
-        dw_thread *thread = &warp->lanes[lane];
-        const ldmatrix_call *call = thread->operands;
-        const char *what =
-            lane < rows ? "an `ldmatrix` row" : "on sm_75, even an unused `ldmatrix` row";
-        const dw_place place = dw_locate(
-            thread, call->row, (dw_demand){what, ROW_BYTES, ROW_BYTES, DW_SPACE_OWN_SHARED});
-        if (lane < rows) {
-            dw_touch(thread, &place, &(dw_access){.kind = DW_READ});
-            memcpy(elements[lane], place.host, ROW_BYTES);
+    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        matrix_call *call = warp->lanes[lane].operands;
+        const dw_cell low = dw_ldmatrix_cell(lane, 0, transpose);
+        const dw_cell high = dw_ldmatrix_cell(lane, 1, transpose);
+        for (uint32_t matrix = 0; matrix < call->matrices; matrix++) {
+            const uint32_t top = matrix * MATRIX_ROWS;
+            call->registers[matrix] = rows->elements[top + low.row][low.col] |
+                                      (uint32_t)rows->elements[top + high.row][high.col] << 16;
         }
     }
 }
 
-static void complete_ldmatrix(dw_warp *warp, const dw_meeting *meeting)
+static void registers_to_rows(const dw_warp *warp, bool transpose, matrix_rows *rows)
 {
-    require_full_warp(warp, meeting);
-    const ldmatrix_call *form = warp->lanes[0].operands;
-    uint16_t elements[DW_WARP_SIZE][MATRIX_ROWS] = {{0}};
-    read_rows(warp, form->matrices * MATRIX_ROWS, elements);
     for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        ldmatrix_call *call = warp->lanes[lane].operands;
-        const dw_cell low = dw_ldmatrix_cell(lane, 0, form->transpose);
-        const dw_cell high = dw_ldmatrix_cell(lane, 1, form->transpose);
-        for (uint32_t matrix = 0; matrix < form->matrices; matrix++) {
+        const matrix_call *call = warp->lanes[lane].operands;
+        const dw_cell low = dw_ldmatrix_cell(lane, 0, transpose);
+        const dw_cell high = dw_ldmatrix_cell(lane, 1, transpose);
+        for (uint32_t matrix = 0; matrix < call->matrices; matrix++) {
             const uint32_t top = matrix * MATRIX_ROWS;
-            call->registers[matrix] = elements[top + low.row][low.col] |
-                                      (uint32_t)elements[top + high.row][high.col] << 16;
+            rows->elements[top + low.row][low.col] = (uint16_t)call->registers[matrix];
+            rows->elements[top + high.row][high.col] = (uint16_t)(call->registers[matrix] >> 16);
         }
     }
+}
+
+static dw_place locate_row(dw_thread *thread, const char *what)
+{
+    const matrix_call *call = thread->operands;
+    return dw_locate(thread, call->row,
+                     (dw_demand){what, ROW_BYTES, ROW_BYTES, DW_SPACE_OWN_SHARED});
+}
+
+static void complete_ldmatrix(dw_warp *warp, const dw_meeting *meeting)
+{
+    dw_require_full_warp(warp, meeting);
+    const matrix_call *form = warp->lanes[0].operands;
+    matrix_rows rows = {{{0}}};
+    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        dw_thread *thread = &warp->lanes[lane];
+        if (lane < form->matrices * MATRIX_ROWS) {
+            const dw_place place = locate_row(thread, "an `ldmatrix` row");
+            dw_touch(thread, &place, &(dw_access){.kind = DW_READ});
+            memcpy(rows.elements[lane], place.host, ROW_BYTES);
+        } else if (warp->cta->cluster->run->target->sm == 75) {
+            /* Turing faults on a bad address even in a lane that supplies no row. */
+            locate_row(thread, "on sm_75, even an unused `ldmatrix` row");
+        }
+    }
+    rows_to_registers(&rows, form->transpose, warp);
     dw_part(warp, meeting, false);
 }
 
@@ -72,59 +94,59 @@ void dw_op_ldmatrix(const dw_site *site, uint32_t matrices, bool transpose, uint
     if (self == NULL) {
         return;
     }
-    ldmatrix_call call = {matrices, transpose, row, {0}};
+    matrix_call call = {matrices, transpose, row, {0}};
     dw_meet(self, &ldmatrix, 0, DW_FULL_MASK, DW_CALLERS(self), &call);
     dw_access_registers(self, registers, matrices * sizeof *registers, DW_WRITE);
     memcpy(registers, call.registers, matrices * sizeof *registers);
 }
 
-typedef struct mma_call {
-    uint32_t a[4];
-    uint32_t b[2];
-    uint32_t accumulators[ACCUMULATORS];
-} mma_call;
-
-static void complete_mma(dw_warp *warp, const dw_meeting *meeting)
+/* A row counts as written by the lane that gives its address. */
+static void complete_stmatrix(dw_warp *warp, const dw_meeting *meeting)
 {
-    require_full_warp(warp, meeting);
-    dw_mma_inputs inputs;
-    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        const mma_call *call = warp->lanes[lane].operands;
-        memcpy(inputs.a[lane], call->a, sizeof call->a);
-        memcpy(inputs.b[lane], call->b, sizeof call->b);
-        memcpy(inputs.c[lane], call->accumulators, sizeof call->accumulators);
-    }
-    uint32_t results[DW_WARP_SIZE][ACCUMULATORS];
-    dw_mma_compute((dw_mma_form)meeting->qualifiers, warp->cta->cluster->run->target->sm, &inputs,
-                   results);
-    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        mma_call *call = warp->lanes[lane].operands;
-        memcpy(call->accumulators, results[lane], sizeof call->accumulators);
+    dw_require_full_warp(warp, meeting);
+    const matrix_call *form = warp->lanes[0].operands;
+    matrix_rows rows = {{{0}}};
+    registers_to_rows(warp, form->transpose, &rows);
+    for (uint32_t lane = 0; lane < form->matrices * MATRIX_ROWS; lane++) {
+        const dw_place place = locate_row(&warp->lanes[lane], "an `stmatrix` row");
+        dw_touch(&warp->lanes[lane], &place, &(dw_access){.kind = DW_WRITE});
+        memcpy(place.host, rows.elements[lane], ROW_BYTES);
     }
     dw_part(warp, meeting, false);
 }
 
-static void read_registers(dw_thread *self, uint32_t *copy, const void *registers, uint32_t count)
+void dw_op_stmatrix(const dw_site *site, uint32_t matrices, bool transpose, dw_address row,
+                    const uint32_t *registers)
 {
-    dw_access_registers(self, registers, count * sizeof *copy, DW_READ);
-    memcpy(copy, registers, count * sizeof *copy);
-}
-
-void dw_op_mma(const dw_site *site, dw_mma_form form, float *d, const uint32_t *a,
-               const uint32_t *b, const float *c)
-{
-    static const dw_collective mma = {"mma.sync", complete_mma, false};
+    static const dw_collective stmatrix = {"stmatrix", complete_stmatrix, false};
     dw_thread *self = dw_enter(site);
     if (self == NULL) {
         return;
     }
-    const dw_mma_info *info = dw_mma_describe(form);
-    dw_require_sm(self, info->min_sm, info->name);
-    mma_call call = {{0}, {0}, {0}};
-    read_registers(self, call.a, a, info->a_registers);
-    read_registers(self, call.b, b, info->b_registers);
-    read_registers(self, call.accumulators, c, ACCUMULATORS);
-    dw_meet(self, &mma, form, DW_FULL_MASK, DW_CALLERS(self), &call);
-    dw_access_registers(self, d, sizeof call.accumulators, DW_WRITE);
-    memcpy(d, call.accumulators, sizeof call.accumulators);
+    dw_require_sm(self, 90, stmatrix.name);
+    matrix_call call = {matrices, transpose, row, {0}};
+    dw_access_registers(self, registers, matrices * sizeof *registers, DW_READ);
+    memcpy(call.registers, registers, matrices * sizeof *registers);
+    dw_meet(self, &stmatrix, 0, DW_FULL_MASK, DW_CALLERS(self), &call);
+}
+
+static void complete_movmatrix(dw_warp *warp, const dw_meeting *meeting)
+{
+    dw_require_full_warp(warp, meeting);
+    matrix_rows rows = {{{0}}};
+    registers_to_rows(warp, false, &rows);
+    rows_to_registers(&rows, true, warp);
+    dw_part(warp, meeting, false);
+}
+
+uint32_t dw_op_movmatrix(const dw_site *site, uint32_t fragment)
+{
+    static const dw_collective movmatrix = {"movmatrix", complete_movmatrix, false};
+    dw_thread *self = dw_enter(site);
+    if (self == NULL) {
+        return 0;
+    }
+    matrix_call call = {.matrices = 1, .registers = {fragment}};
+    dw_meet(self, &movmatrix, 0, DW_FULL_MASK, DW_CALLERS(self), &call);
+    return call.registers[0];
 }

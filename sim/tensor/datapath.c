@@ -17,6 +17,7 @@ static const datapath datapaths[] = {
     {90, 90, 8, {F32, 32, 13, -133, DW_TOWARD_ZERO, 10}},
     {90, 90, 8, {F16, 32, 13, -21, DW_NEAREST_EVEN, 0}},
     {89, 89, 8, {F32, 16, 13, -132, DW_TOWARD_ZERO, 10}},
+    {89, 89, 8, {F16, 16, 13, -20, DW_NEAREST_EVEN, 0}},
     {75, 89, 16, {F32, 8, 24, -132, DW_TOWARD_ZERO, 0}},
     {80, 89, 16, {F16, 8, 24, -20, DW_NEAREST_EVEN, 0}},
     {80, 89, 32, {F32, 4, 24, -132, DW_TOWARD_ZERO, 0}},

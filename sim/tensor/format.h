@@ -22,6 +22,8 @@ extern const dw_format dw_format_tf32; /* the 19 high bits of its register */
 extern const dw_format dw_format_e4m3;
 extern const dw_format dw_format_e5m2;
 
+enum { DW_TF32_IGNORED_BITS = 13 };
+
 typedef enum dw_number_kind { DW_FINITE, DW_INFINITE, DW_NAN } dw_number_kind;
 
 /* A finite number's magnitude is significand * 2^(exponent - fraction_bits). Subnormal numbers are

@@ -33,6 +33,16 @@ uint8_t dw_e4m3_from_float(float value)
     return (uint8_t)narrow(&dw_format_e4m3, DW_CVT_SATFINITE, value);
 }
 
+uint8_t dw_e5m2_from_float(float value)
+{
+    return (uint8_t)narrow(&dw_format_e5m2, DW_CVT_SATFINITE, value);
+}
+
+uint32_t dw_tf32_from_float(float value)
+{
+    return narrow(&dw_format_tf32, DW_CVT_RN, value) << DW_TF32_IGNORED_BITS;
+}
+
 float dw_float_from_f16(uint16_t bits)
 {
     return widen(&dw_format_f16, bits);
@@ -46,4 +56,14 @@ float dw_float_from_bf16(uint16_t bits)
 float dw_float_from_e4m3(uint8_t bits)
 {
     return widen(&dw_format_e4m3, bits);
+}
+
+float dw_float_from_e5m2(uint8_t bits)
+{
+    return widen(&dw_format_e5m2, bits);
+}
+
+float dw_float_from_tf32(uint32_t bits)
+{
+    return widen(&dw_format_tf32, bits >> DW_TF32_IGNORED_BITS);
 }

@@ -1,12 +1,12 @@
 /* Which cell of a matrix each element of a lane's registers holds. PTX ISA: Matrix Fragments for
- * mma.m16n8k16 and mma.m16n8k32, and ldmatrix. A register's elements count from its low bits. */
+ * mma, and ldmatrix. A register's elements count from its low bits. */
 #ifndef DRYWARP_TENSOR_LAYOUT_H
 #define DRYWARP_TENSOR_LAYOUT_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A is M by k, B is k by N, and C and D are M by N. */
+/* At most, A is M by k, B is k by N, and C and D are M by N. */
 enum { DW_MMA_M = 16, DW_MMA_N = 8 };
 
 typedef struct dw_cell {
@@ -44,6 +44,26 @@ static inline dw_cell dw_mma_b_cell(uint32_t lane, uint32_t reg, uint32_t elemen
 static inline dw_cell dw_mma_c_cell(uint32_t lane, uint32_t index)
 {
     return dw_mma_a_cell(lane, index / 2, index % 2, 2);
+}
+
+/* In m8n8k4 with f16 factors, lanes 4p to 4p + 3 and 16 + 4p to 19 + 4p compute product p. */
+static inline uint32_t dw_quad_pair(uint32_t lane)
+{
+    return lane / 4 % 4;
+}
+
+/* Its A. A lane holds a row, or else half a column. B is the same, transposed. */
+static inline dw_cell dw_quad_pair_a_cell(uint32_t lane, uint32_t index, bool along_k)
+{
+    const uint32_t top = lane / 16 * 4;
+    return along_k ? (dw_cell){top + lane % 4, index} : (dw_cell){top + index, lane % 4};
+}
+
+/* Its C and D. In f16 a lane holds a row. */
+static inline dw_cell dw_quad_pair_c_cell(uint32_t lane, uint32_t index, bool is_f16)
+{
+    const dw_cell of_f32 = {lane / 16 * 4 + (lane & 1) + (index & 2), (index & 5) + (lane & 2)};
+    return is_f16 ? dw_quad_pair_a_cell(lane, index, true) : of_f32;
 }
 
 /* The cell of an 8 by 8 matrix, as it lies in memory, that half `element` of a register gets. */

@@ -1,148 +1,185 @@
+/* Turns fragments into the plain matrices of product.h, and back. */
 #include "tensor/mma.h"
 
-#include "tensor/dot.h"
-#include "tensor/float_add.h"
-#include "tensor/layout.h"
+#include "tensor/datapath.h"
+#include "tensor/mma_chains.h"
+#include "tensor/product.h"
 
-#include <assert.h>
 #include <string.h>
 
-#define F32 (&dw_format_f32)
-#define F16 (&dw_format_f16)
-#define BF16 (&dw_format_bf16)
-#define E4M3 (&dw_format_e4m3)
+enum { QUAD = 4, MOST_OUTPUTS = DW_MMA_M * DW_MMA_N, TILE_OUTPUTS = 2 * DW_WARP_SIZE };
 
-static const dw_mma_info forms[] = {
-    [DW_MMA_M16N8K16_F32_F16] = {"mma.m16n8k16.f32.f16.f16.f32", 80, 4, 2, 1, F16, F16, F32},
-    [DW_MMA_M16N8K16_F32_BF16] = {"mma.m16n8k16.f32.bf16.bf16.f32", 80, 4, 2, 1, BF16, BF16, F32},
-    [DW_MMA_M16N8K16_F32_E4M3] = {"mma.m16n8k16.f32.e4m3.e4m3.f32", 89, 2, 1, 1, E4M3, E4M3, F32},
-    [DW_MMA_M16N8K32_F32_E4M3] = {"mma.m16n8k32.f32.e4m3.e4m3.f32", 89, 4, 2, 1, E4M3, E4M3, F32},
-    [DW_MMA_M16N8K32_F32_E4M3_AS_TWO_K16] = {"mma.m16n8k16.f32.e4m3.e4m3.f32", 89, 4, 2, 2, E4M3,
-                                             E4M3, F32},
-};
+typedef struct factors {
+    dw_line rows[DW_MMA_M], columns[DW_MMA_N];
+} factors;
 
-/* How the targets from min_sm up multiply inputs of one width. */
-typedef struct datapath {
-    uint32_t min_sm;
-    uint32_t input_bits;
-    /* ptxas widens the inputs to f16, runs the low halves of the registers and then their high
-     * halves as two blocks that start from +0, and adds C with an ordinary f32 addition. */
-    bool through_f16;
-    dw_dot_rules rules;
-} datapath;
-
-/* Newest first. sm_90 is measured; the others are published: see docs/tensor-cores.md. */
-static const datapath datapaths[] = {
-    {90, 16, false, {F32, 16, 25, -133, DW_TOWARD_ZERO, 0}},
-    {90, 8, true, {F32, 16, 25, -133, DW_TOWARD_ZERO, 0}},
-    {89, 8, false, {F32, 16, 13, -132, DW_TOWARD_ZERO, 10}},
-    {80, 16, false, {F32, 8, 24, -132, DW_TOWARD_ZERO, 0}},
-};
-
-/* One instruction, with A and B decoded. */
-typedef struct instruction {
-    bool through_f16;
-    dw_dot_rules rules;
-    uint32_t a_registers, b_registers, per_register, k;
-    dw_dot_operand rows[DW_MMA_M], columns[DW_MMA_N];
-} instruction;
-
-const dw_mma_info *dw_mma_describe(dw_mma_form form)
+/* A quad's four registers are neighbouring words of one line. */
+static void gather_factors(const dw_mma_info *info, const dw_mma_registers *from, size_t step,
+                           factors *to)
 {
-    return (size_t)form < sizeof forms / sizeof *forms ? &forms[form] : NULL;
-}
-
-static const datapath *find_datapath(const dw_mma_info *info, uint32_t sm)
-{
-    for (size_t i = 0; i < sizeof datapaths / sizeof *datapaths; i++) {
-        const datapath *path = &datapaths[i];
-        if (sm >= path->min_sm && path->input_bits == info->a_format->bits &&
-            path->rules.accumulator == info->accumulator_format) {
-            return path;
+    const size_t bytes = QUAD * sizeof(uint32_t);
+    for (uint32_t reg = 0; reg < info->words[DW_MMA_A]; reg++) {
+        const uint32_t *lanes = from->operands[DW_MMA_A][step * info->words[DW_MMA_A] + reg];
+        const dw_cell corner = dw_mma_a_cell(0, reg, 0, 1);
+        for (size_t quad = 0; quad < DW_WARP_SIZE / QUAD; quad++) {
+            memcpy(&to->rows[corner.row + quad].words[corner.col], &lanes[quad * QUAD], bytes);
         }
     }
-    return NULL;
-}
-
-static void configure(instruction *mma, const dw_mma_info *info, uint32_t sm)
-{
-    const datapath *path = find_datapath(info, sm);
-    assert(path != NULL && "the caller checks min_sm");
-    mma->a_registers = info->a_registers / info->instructions;
-    mma->b_registers = info->b_registers / info->instructions;
-    mma->per_register = 32 / path->input_bits;
-    mma->k = DW_WARP_SIZE * mma->b_registers * mma->per_register / DW_MMA_N;
-    mma->through_f16 = path->through_f16;
-    mma->rules = path->rules;
-    const uint32_t at_once = mma->through_f16 ? mma->k / 2 : mma->k;
-    if (mma->rules.block > at_once) {
-        mma->rules.block = at_once;
-    }
-}
-
-/* Going through f16 puts the registers' low halves first. It also normalises e4m3's subnormal
- * numbers, but that cannot change a sum of e4m3 products: where one leads, nothing is cut. */
-static inline void set_element(const instruction *mma, dw_dot_operand *operand, uint32_t k,
-                               const dw_format *format, uint32_t bits)
-{
-    const uint32_t register_half = k / 2 % 2;
-    const uint32_t regrouped = register_half * mma->rules.block + k / 4 * 2 + k % 2;
-    dw_dot_set(operand, mma->through_f16 ? regrouped : k, format, dw_decode(format, bits));
-}
-
-static void decode_lane(instruction *mma, const dw_mma_info *info, uint32_t lane, const uint32_t *a,
-                        const uint32_t *b)
-{
-    const uint32_t bits = info->a_format->bits;
-    for (uint32_t reg = 0; reg < mma->a_registers; reg++) {
-        for (uint32_t i = 0; i < mma->per_register; i++) {
-            const dw_cell cell = dw_mma_a_cell(lane, reg, i, mma->per_register);
-            set_element(mma, &mma->rows[cell.row], cell.col, info->a_format, a[reg] >> (i * bits));
-        }
-    }
-    for (uint32_t reg = 0; reg < mma->b_registers; reg++) {
-        for (uint32_t i = 0; i < mma->per_register; i++) {
-            const dw_cell cell = dw_mma_b_cell(lane, reg, i, mma->per_register);
-            set_element(mma, &mma->columns[cell.col], cell.row, info->b_format,
-                        b[reg] >> (i * bits));
+    for (uint32_t reg = 0; reg < info->words[DW_MMA_B]; reg++) {
+        const uint32_t *lanes = from->operands[DW_MMA_B][step * info->words[DW_MMA_B] + reg];
+        const dw_cell corner = dw_mma_b_cell(0, reg, 0, 1);
+        for (size_t quad = 0; quad < DW_WARP_SIZE / QUAD; quad++) {
+            memcpy(&to->columns[quad].words[corner.row], &lanes[quad * QUAD], bytes);
         }
     }
 }
 
-/* Decodes the registers of the form's instruction number `step`. */
-static void decode(instruction *mma, const dw_mma_info *info, const dw_mma_inputs *in, size_t step)
+/* In each 8 by 8 tile of C or D, lane l holds cells 2l and 2l + 1. */
+static void gather_tile(bool halves, const dw_warp_word *restrict words, uint32_t *restrict cells)
 {
-    memset(mma->rows, 0, sizeof mma->rows);
-    memset(mma->columns, 0, sizeof mma->columns);
-    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        decode_lane(mma, info, lane, &in->a[lane][step * mma->a_registers],
-                    &in->b[lane][step * mma->b_registers]);
+    if (halves) {
+        for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+            cells[2 * lane] = words[0][lane] & UINT16_MAX;
+            cells[2 * lane + 1] = words[0][lane] >> 16;
+        }
+        return;
+    }
+    for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        cells[2 * lane] = words[0][lane];
+        cells[2 * lane + 1] = words[1][lane];
     }
 }
 
-static uint32_t output(const instruction *mma, dw_cell cell, uint32_t c)
+static void scatter_tile(bool halves, const uint32_t *restrict cells, dw_warp_word *restrict words)
 {
-    const dw_dot_operand *row = &mma->rows[cell.row];
-    const dw_dot_operand *column = &mma->columns[cell.col];
-    if (mma->through_f16) {
-        return dw_add_f32(c, dw_dot(&mma->rules, row, column, mma->k, 0), false);
+    if (halves) {
+        for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+            words[0][lane] = cells[2 * lane] | cells[2 * lane + 1] << 16;
+        }
+        return;
     }
-    return dw_dot(&mma->rules, row, column, mma->k, c);
+    for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        words[0][lane] = cells[2 * lane];
+        words[1][lane] = cells[2 * lane + 1];
+    }
 }
 
-void dw_mma_compute(dw_mma_form form, uint32_t sm, const dw_mma_inputs *in,
-                    uint32_t d[DW_WARP_SIZE][4])
+static void multiply(const dw_mma_info *info, const dw_product_rules *rules, const factors *lines,
+                     uint32_t *accumulators)
 {
-    const dw_mma_info *info = &forms[form];
-    instruction mma;
-    configure(&mma, info, sm);
-    memmove(d, in->c, sizeof in->c);
-    for (uint32_t step = 0; step < info->instructions; step++) {
-        decode(&mma, info, in, step);
-        for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-            for (uint32_t i = 0; i < 4; i++) {
-                d[lane][i] = output(&mma, dw_mma_c_cell(lane, i), d[lane][i]);
-            }
+    dw_panel a[DW_MMA_M / DW_PANEL_LINES];
+    dw_panel b;
+    dw_decode_panels(rules, (dw_factor){info->types[DW_MMA_A], false}, lines->rows, info->m, a);
+    dw_decode_panels(rules, (dw_factor){info->types[DW_MMA_B], false}, lines->columns, DW_MMA_N,
+                     &b);
+    dw_multiply_panels(rules, a, info->m, &b, DW_MMA_N, accumulators);
+}
+
+/* Puts the low halves of each line's words before their high halves. */
+static void separate_halves(dw_line *lines, size_t count, size_t words)
+{
+    for (dw_line *line = lines; line < lines + count; line++) {
+        const dw_line mixed = *line;
+        for (size_t i = 0; i < words / 2; i++) {
+            const uint32_t even = mixed.words[2 * i];
+            const uint32_t odd = mixed.words[2 * i + 1];
+            line->words[i] = (even & UINT16_MAX) | odd << 16;
+            line->words[words / 2 + i] = even >> 16 | odd >> 16 << 16;
         }
     }
+}
+
+/* ptxas widens fp8 to f16, runs the low halves of the registers and then their high halves as two
+ * blocks that start from +0, and adds C with an ordinary addition. */
+static void multiply_through_f16(const dw_mma_info *info, dw_product_rules rules, factors *lines,
+                                 uint32_t *accumulators)
+{
+    dw_dot_rules halves = *rules.dot;
+    halves.block = info->k / 2;
+    rules.dot = &halves;
+    separate_halves(lines->rows, DW_MMA_M, info->k / 4);
+    separate_halves(lines->columns, DW_MMA_N, info->k / 4);
+    uint32_t products[MOST_OUTPUTS] = {0};
+    multiply(info, &rules, lines, products);
+    dw_add_accumulators(&rules, accumulators, products, MOST_OUTPUTS);
+}
+
+static dw_sum_kind sum_kind(const dw_mma_info *info)
+{
+    switch (info->modifier) {
+    case DW_MMA_SATFINITE: return DW_SUM_SATURATING;
+    case DW_MMA_AND: return DW_SUM_AND_POPC;
+    case DW_MMA_XOR: return DW_SUM_XOR_POPC;
+    default: return info->types[DW_MMA_D] == DW_ELEMENT_S32 ? DW_SUM_WRAPPING : DW_SUM_FUSED;
+    }
+}
+
+static dw_product_rules rules_of(const dw_mma_info *info, uint32_t sm)
+{
+    dw_product_rules rules = {.kind = sum_kind(info), .k = info->k};
+    if (rules.kind == DW_SUM_FUSED) {
+        const dw_element input = info->types[DW_MMA_A];
+        rules.widens_to_f16 = sm == 90 && dw_elements[input].bits == 8;
+        rules.dot =
+            dw_datapath(sm, rules.widens_to_f16 ? DW_ELEMENT_F16 : input, info->types[DW_MMA_D]);
+    }
+    return rules;
+}
+
+static void compute_product(const dw_mma_info *info, const dw_product_rules *rules,
+                            dw_mma_registers *registers)
+{
+    const bool halves = info->types[DW_MMA_D] == DW_ELEMENT_F16;
+    const size_t tile_words = halves ? 1 : 2;
+    const size_t tiles = info->m / DW_PANEL_LINES;
+    const dw_mma_registers *in = registers;
+    uint32_t accumulators[MOST_OUTPUTS];
+    for (size_t i = 0; i < tiles; i++) {
+        gather_tile(halves, &in->operands[DW_MMA_C][i * tile_words],
+                    &accumulators[i * TILE_OUTPUTS]);
+    }
+    for (size_t step = 0; step < (info->modifier == DW_MMA_TWICE ? 2U : 1U); step++) {
+        factors lines;
+        gather_factors(info, in, step, &lines);
+        if (rules->widens_to_f16) {
+            multiply_through_f16(info, *rules, &lines, accumulators);
+        } else {
+            multiply(info, rules, &lines, accumulators);
+        }
+    }
+    for (size_t i = 0; i < tiles; i++) {
+        scatter_tile(halves, &accumulators[i * TILE_OUTPUTS],
+                     &registers->operands[DW_MMA_D][i * tile_words]);
+    }
+}
+
+static void compute(dw_mma_form form, uint32_t sm, bool scalar_only, dw_mma_registers *registers)
+{
+    const dw_mma_info *info = dw_mma_describe(form);
+    if (dw_mma_is_chain(info)) {
+        dw_mma_compute_chains(info, registers);
+        return;
+    }
+    dw_product_rules rules = rules_of(info, sm);
+    rules.scalar_only = scalar_only;
+    compute_product(info, &rules, registers);
+}
+
+bool dw_mma_is_modelled(dw_mma_form form, uint32_t sm)
+{
+    const dw_mma_info *info = dw_mma_describe(form);
+    if (dw_mma_is_chain(info)) {
+        return sm >= 80; /* Turing has an m8n8k4 of its own, with unpublished rules */
+    }
+    return sum_kind(info) != DW_SUM_FUSED || rules_of(info, sm).dot != NULL;
+}
+
+void dw_mma_compute(dw_mma_form form, uint32_t sm, dw_mma_registers *registers)
+{
+    compute(form, sm, false, registers);
+}
+
+void dw_mma_compute_scalar(dw_mma_form form, uint32_t sm, dw_mma_registers *registers)
+{
+    compute(form, sm, true, registers);
 }

@@ -1,29 +1,26 @@
-/* mma.sync for a whole warp: the table of forms, and their arithmetic. */
+/* mma.sync for a whole warp: registers in, registers out. */
 #ifndef DRYWARP_TENSOR_MMA_H
 #define DRYWARP_TENSOR_MMA_H
 
-#include "tensor/format.h"
+#include "tensor/mma_forms.h"
 
-#include <drywarp/detail/forms.h>
+enum { DW_MMA_MOST_WORDS = 16 };
 
-typedef struct dw_mma_info {
-    const char *name; /* PTX spelling */
-    uint32_t min_sm;
-    uint32_t a_registers, b_registers; /* of each lane */
-    uint32_t instructions; /* more than one: they share out k, and each feeds the next */
-    const dw_format *a_format, *b_format, *accumulator_format;
-} dw_mma_info;
+/* Word w of every lane's share of an operand. An f64's low word comes first. */
+typedef uint32_t dw_warp_word[DW_WARP_SIZE];
 
-/* Each lane's registers. Those that a form does not have are not read. */
-typedef struct dw_mma_inputs {
-    uint32_t a[DW_WARP_SIZE][4], b[DW_WARP_SIZE][2], c[DW_WARP_SIZE][4];
-} dw_mma_inputs;
+/* Words that a form does not have are neither read nor written. */
+typedef struct dw_mma_registers {
+    dw_warp_word operands[DW_MMA_OPERANDS][DW_MMA_MOST_WORDS];
+} dw_mma_registers;
 
-/* NULL if there is no such form. Forms are numbered from 0 without gaps. */
-const dw_mma_info *dw_mma_describe(dw_mma_form form);
+/* Whether the form's arithmetic is known for `sm`, which is at least its min_sm. */
+bool dw_mma_is_modelled(dw_mma_form form, uint32_t sm);
 
-/* D = A * B + C as target `sm` computes it, `sm` being at least the form's min_sm. */
-void dw_mma_compute(dw_mma_form form, uint32_t sm, const dw_mma_inputs *in,
-                    uint32_t d[DW_WARP_SIZE][4]);
+/* D = A * B + C as target `sm` computes it. The form must be modelled there. */
+void dw_mma_compute(dw_mma_form form, uint32_t sm, dw_mma_registers *registers);
+
+/* The same without the host's vector path, to compare the two. */
+void dw_mma_compute_scalar(dw_mma_form form, uint32_t sm, dw_mma_registers *registers);
 
 #endif

@@ -40,9 +40,14 @@ enum { DW_PANEL_LINES = 8 };
 typedef struct dw_panel {
     dw_factor factor;
     dw_line lines[DW_PANEL_LINES];
-    /* The vector path's copy, in which the lines run side by side. */
-    float values[DW_DOT_MAX_LENGTH][DW_PANEL_LINES];
-    uint32_t pairs[DW_DOT_MAX_LENGTH / 2][DW_PANEL_LINES]; /* of 16-bit exponents or integers */
+    /* The vector path's copy, in which the lines run side by side. A pair is two 16-bit numbers. */
+    union {
+        struct {
+            float values[DW_DOT_MAX_LENGTH][DW_PANEL_LINES];
+            uint32_t exponent_pairs[DW_DOT_MAX_LENGTH / 2][DW_PANEL_LINES];
+        };
+        uint32_t integer_pairs[DW_LINE_WORDS * 4][DW_PANEL_LINES];
+    };
 } dw_panel;
 
 /* `count` is a multiple of DW_PANEL_LINES. What lies beyond k in a line does not matter. */
@@ -53,5 +58,10 @@ void dw_decode_panels(const dw_product_rules *rules, dw_factor factor, const dw_
  * half of a word whose high half is zero. The panels were decoded under the same rules. */
 void dw_multiply_panels(const dw_product_rules *rules, const dw_panel *a, uint32_t m,
                         const dw_panel *b, uint32_t n, uint32_t *accumulators);
+
+/* Adds `addends` to `sums` one by one, with the ordinary addition of a fused sum's accumulator.
+ * `count` is a multiple of DW_PANEL_LINES. */
+void dw_add_accumulators(const dw_product_rules *rules, uint32_t *sums, const uint32_t *addends,
+                         uint32_t count);
 
 #endif

@@ -6,14 +6,9 @@
 
 #include <drywarp/drywarp.h>
 
-typedef struct mma_record {
-    dw_mma_inputs in;
-    uint32_t d[DW_WARP_SIZE][4];
-} mma_record;
-
 typedef struct mma_args {
     dw_mma_form form;
-    mma_record *records;
+    dw_mma_registers *records;
 } mma_args;
 
 DW_DECLARE_KERNEL(compute_records);

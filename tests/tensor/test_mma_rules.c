@@ -28,17 +28,17 @@ typedef struct example {
 
 static void expect_example(dw_mma_form form, uint32_t sm, const example *dot)
 {
-    const uint32_t bits = dw_mma_describe(form)->a_format->bits;
-    dw_mma_inputs in = {.c = {{dot->c}}};
+    const uint32_t bits = dw_elements[dw_mma_describe(form)->types[DW_MMA_A]].bits;
+    dw_mma_registers warp = {.operands[DW_MMA_C] = {{dot->c}}};
     for (const product *p = dot->products; p < dot->products + COUNT(dot->products); p++) {
         const size_t word = p->k * bits / 32;
-        in.a[word % 4][word / 4 * 2] |= p->a << (p->k * bits % 32);
-        in.b[word % 4][word / 4] |= p->b << (p->k * bits % 32);
+        warp.operands[DW_MMA_A][word / 4 * 2][word % 4] |= p->a << (p->k * bits % 32);
+        warp.operands[DW_MMA_B][word / 4][word % 4] |= p->b << (p->k * bits % 32);
     }
-    uint32_t d[DW_WARP_SIZE][4];
-    dw_mma_compute(form, sm, &in, d);
-    if (d[0][0] != dot->expected) {
-        fail_msg("%s: sm_%u gave %#x, not %#x", dot->rule, sm, d[0][0], dot->expected);
+    dw_mma_compute(form, sm, &warp);
+    const uint32_t d = warp.operands[DW_MMA_D][0][0];
+    if (d != dot->expected) {
+        fail_msg("%s: sm_%u gave %#x, not %#x", dot->rule, sm, d, dot->expected);
     }
 }
 
@@ -128,6 +128,28 @@ static const example e4m3_on_sm_89[] = {
     {"a NaN keeps all its bits", NAN_32, 0, {{0, 0x7F, 0}}},
 };
 
+static const example f16_on_sm_75[] = {
+    {"24 places are kept", F32(-24), MINUS_32 | F32(0),
+     {{0, F16(0), F16(0)}, {7, F16(-12), F16(-12)}}},
+    {"the 25th is not", 0, MINUS_32 | F32(0), {{0, F16(0), F16(0)}, {7, F16(-12), F16(-13)}}},
+};
+
+static const example tf32_before_sm_90[] = {
+    {"the low bits are ignored", F32(0), 0, {{0, F32(0) | 0x1FFF, F32(0)}}},
+    {"24 places are kept", F32(-24), MINUS_32 | F32(0), {{0, F32(0), F32(0)}, {1, F32(-24), F32(0)}}},
+    {"the 25th is not", 0, MINUS_32 | F32(0), {{0, F32(0), F32(0)}, {3, F32(-25), F32(0)}}},
+    {"the fifth product starts a block", F32(-25), MINUS_32 | F32(0),
+     {{0, F32(0), F32(0)}, {4, F32(-25), F32(0)}}},
+};
+
+static const example f16_results_before_sm_90[] = {
+    {"the sum rounds to nearest", F16(0) + 1, F16(0), {{0, F16(-11) | 1, F16(0)}}},
+    {"a tie goes to even", F16(0), F16(0), {{0, F16(-11), F16(0)}}},
+    {"each block rounds", F16(0), F16(0), {{0, F16(-11), F16(0)}, {8, F16(-11), F16(0)}}},
+    {"the floor keeps 2^-44", 1, 0, {{0, F16(-12), F16(-13)}, {1, 4, 4}}},
+    {"but not 2^-45", 0, 0, {{0, F16(-12), F16(-13)}, {1, 4, 2}}},
+};
+
 static const example small_product_at_k_16 =
     {"k 16 shares a block with k 0", 0, 0,
      {{0, E4M3(8), E4M3(8)}, {1, MINUS_8 | E4M3(8), E4M3(8)}, {16, E4M3(-6), E4M3(-6)}}};
@@ -177,15 +199,37 @@ static void k32_differs_from_two_k16_only_on_sm_90(void **state)
     expect_example(DW_MMA_M16N8K32_F32_E4M3, 89, &split);
 }
 
-static void every_form_runs_on_its_least_target(void **state)
+static void older_targets_follow_the_published_parameters(void **state)
 {
     (void)state;
-    const example only_c = {"zero products leave C", F32(3), F32(3), {{0}}};
-    dw_mma_form form = 0;
-    for (; dw_mma_describe(form) != NULL; form++) {
-        expect_example(form, dw_mma_describe(form)->min_sm, &only_c);
+    EXPECT(DW_MMA_M16N8K8_F32_F16, 75, f16_on_sm_75);
+    for (uint32_t sm = 80; sm <= 89; sm += 9) {
+        EXPECT(DW_MMA_M16N8K8_F32_TF32, sm, tf32_before_sm_90);
+        EXPECT(DW_MMA_M16N8K16_F16_F16, sm, f16_results_before_sm_90);
     }
-    assert_true(form > DW_MMA_M16N8K32_F32_E4M3_AS_TWO_K16);
+}
+
+/* Turing's f16 results and its m8n8k4 are the only forms without published rules. */
+static void every_other_form_runs_on_all_its_targets(void **state)
+{
+    (void)state;
+    const uint32_t targets[] = {75, 80, 86, 89, 90};
+    for (dw_mma_form form = 0; form < DW_MMA_FORM_COUNT; form++) {
+        const dw_mma_info *info = dw_mma_describe(form);
+        const bool widens = info->types[DW_MMA_C] != info->types[DW_MMA_D];
+        const uint32_t c = info->types[DW_MMA_C] == DW_ELEMENT_F16 ? F16(3) : F32(3);
+        const example only_c = {info->name, widens ? F32(3) : c, c, {{0}}};
+        for (const uint32_t *sm = targets; sm < targets + COUNT(targets); sm++) {
+            const bool unpublished =
+                *sm == 75 && (info->k == 4 || info->types[DW_MMA_D] == DW_ELEMENT_F16);
+            if (*sm >= info->min_sm) {
+                assert_int_equal(dw_mma_is_modelled(form, *sm), !unpublished);
+            }
+            if (*sm >= info->min_sm && !unpublished) {
+                expect_example(form, *sm, &only_c);
+            }
+        }
+    }
 }
 
 int main(void)
@@ -195,7 +239,8 @@ int main(void)
         cmocka_unit_test(bf16_reaches_both_ends_of_f32),
         cmocka_unit_test(e4m3_is_native_on_sm_89_and_a_sequence_on_sm_90),
         cmocka_unit_test(k32_differs_from_two_k16_only_on_sm_90),
-        cmocka_unit_test(every_form_runs_on_its_least_target),
+        cmocka_unit_test(older_targets_follow_the_published_parameters),
+        cmocka_unit_test(every_other_form_runs_on_all_its_targets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

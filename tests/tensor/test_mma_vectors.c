@@ -1,4 +1,4 @@
-/* mma against an H100's recorded outputs, both directly and from a kernel. docs/tensor-cores.md
+/* mma against an H100's recorded outputs: by each path, and from a kernel. docs/tensor-cores.md
  * describes the files. */
 #include "testing.h"
 
@@ -6,76 +6,104 @@
 
 #include <stdio.h>
 
-enum { RECORDS = 64 };
+enum { FAMILIES = 16, MOST_RECORDS = 64 };
 
 typedef struct recording {
-    dw_mma_inputs in[RECORDS];
-    uint32_t d[RECORDS][DW_WARP_SIZE][4];
+    size_t count;
+    dw_mma_registers records[MOST_RECORDS];
 } recording;
 
+typedef struct vector_file {
+    const char *path;
+    dw_mma_form form;
+} vector_file;
+
+static const vector_file files[] = {
+    {VECTOR_DIRECTORY "/m16n8k16.f32.e4m3.bin", DW_MMA_M16N8K16_F32_E4M3},
+    {VECTOR_DIRECTORY "/m16n8k16.f32.f16.bin", DW_MMA_M16N8K16_F32_F16},
+    {VECTOR_DIRECTORY "/m16n8k16.f32.bf16.bin", DW_MMA_M16N8K16_F32_BF16},
+    {VECTOR_DIRECTORY "/m16n8k16.f16.f16.bin", DW_MMA_M16N8K16_F16_F16},
+    {VECTOR_DIRECTORY "/m16n8k32.f32.e4m3.bin", DW_MMA_M16N8K32_F32_E4M3},
+    {VECTOR_DIRECTORY "/m16n8k32.f32.e5m2.bin", DW_MMA_M16N8K32_F32_E5M2},
+    {VECTOR_DIRECTORY "/m16n8k8.f32.f16.bin", DW_MMA_M16N8K8_F32_F16},
+    {VECTOR_DIRECTORY "/m16n8k8.f32.tf32.bin", DW_MMA_M16N8K8_F32_TF32},
+};
+
 /* The emulator's hosts are little-endian, like the files. */
-static void read_words(FILE *file, void *to, size_t count)
+static void read_record(FILE *file, const dw_mma_info *info, dw_mma_registers *to)
 {
-    assert_int_equal(fread(to, sizeof(uint32_t), count, file), count);
+    const dw_mma_operand order[] = {DW_MMA_A, DW_MMA_B, DW_MMA_C, DW_MMA_D};
+    for (const dw_mma_operand *operand = order; operand < order + COUNT(order); operand++) {
+        const uint32_t words = info->words[*operand];
+        for (uint32_t i = 0; i < DW_WARP_SIZE * words; i++) {
+            uint32_t *word = &to->operands[*operand][i % words][i / words];
+            assert_int_equal(fread(word, sizeof *word, 1, file), 1);
+        }
+    }
 }
 
 /* Registers that the form does not have are zero. */
-static void load(recording *gpu, const char *path, dw_mma_form form)
+static void load(recording *gpu, const vector_file *source)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = fopen(source->path, "rb");
     if (file == NULL) {
-        fail_msg("cannot open %s", path);
+        fail_msg("cannot open %s", source->path);
         return;
     }
     memset(gpu, 0, sizeof *gpu);
-    for (size_t i = 0; i < RECORDS; i++) {
-        for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-            read_words(file, gpu->in[i].a[lane], dw_mma_describe(form)->a_registers);
-        }
-        for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-            read_words(file, gpu->in[i].b[lane], dw_mma_describe(form)->b_registers);
-        }
-        read_words(file, gpu->in[i].c, sizeof gpu->in[i].c / sizeof(uint32_t));
-        read_words(file, gpu->d[i], sizeof gpu->d[i] / sizeof(uint32_t));
+    while (ungetc(fgetc(file), file) != EOF) {
+        assert_true(gpu->count < MOST_RECORDS);
+        read_record(file, dw_mma_describe(source->form), &gpu->records[gpu->count++]);
     }
-    assert_int_equal(fgetc(file), EOF);
     fclose(file);
+    assert_true(gpu->count >= FAMILIES);
 }
 
-typedef void compute(dw_mma_form form, mma_record records[RECORDS]);
+typedef void compute(dw_mma_form form, recording *subject);
 
-static void compute_directly(dw_mma_form form, mma_record records[RECORDS])
+static void compute_directly(dw_mma_form form, recording *subject)
 {
-    for (size_t i = 0; i < RECORDS; i++) {
-        dw_mma_compute(form, 90, &records[i].in, records[i].d);
+    for (size_t i = 0; i < subject->count; i++) {
+        dw_mma_compute(form, 90, &subject->records[i]);
     }
 }
 
-static void compute_in_a_kernel(dw_mma_form form, mma_record records[RECORDS])
+static void compute_in_scalars(dw_mma_form form, recording *subject)
 {
-    const size_t bytes = RECORDS * sizeof *records;
+    for (size_t i = 0; i < subject->count; i++) {
+        dw_mma_compute_scalar(form, 90, &subject->records[i]);
+    }
+}
+
+static void compute_in_a_kernel(dw_mma_form form, recording *subject)
+{
+    const size_t bytes = subject->count * sizeof *subject->records;
     const mma_args args = {form, dw_malloc(bytes)};
-    const dw_launch_config config = dw_config(RECORDS, DW_WARP_SIZE);
-    assert_int_equal(dw_memcpy_to_device(args.records, records, bytes), DW_OK);
+    const dw_launch_config config = dw_config((uint32_t)subject->count, DW_WARP_SIZE);
+    assert_int_equal(dw_memcpy_to_device(args.records, subject->records, bytes), DW_OK);
     assert_int_equal(dw_launch(&compute_records, &config, &args), DW_OK);
-    assert_int_equal(dw_memcpy_to_host(records, args.records, bytes), DW_OK);
+    assert_int_equal(dw_memcpy_to_host(subject->records, args.records, bytes), DW_OK);
     assert_int_equal(dw_free(args.records), DW_OK);
 }
 
 static void expect_by(compute *route, const char *how, dw_mma_form form, const recording *gpu)
 {
-    static mma_record records[RECORDS];
-    for (size_t i = 0; i < RECORDS; i++) {
-        records[i] = (mma_record){.in = gpu->in[i]};
+    static recording own;
+    own = *gpu;
+    for (size_t i = 0; i < own.count; i++) {
+        memset(own.records[i].operands[DW_MMA_D], 0xCD, sizeof own.records[i].operands[DW_MMA_D]);
     }
-    route(form, records);
-    for (size_t i = 0; i < RECORDS; i++) {
-        for (uint32_t output = 0; output < DW_WARP_SIZE * 4; output++) {
-            const uint32_t actual = records[i].d[output / 4][output % 4];
-            const uint32_t expected = gpu->d[i][output / 4][output % 4];
+    route(form, &own);
+    const dw_mma_info *info = dw_mma_describe(form);
+    for (size_t i = 0; i < own.count; i++) {
+        for (uint32_t output = 0; output < DW_WARP_SIZE * info->words[DW_MMA_D]; output++) {
+            const uint32_t word = output / DW_WARP_SIZE;
+            const uint32_t lane = output % DW_WARP_SIZE;
+            const uint32_t actual = own.records[i].operands[DW_MMA_D][word][lane];
+            const uint32_t expected = gpu->records[i].operands[DW_MMA_D][word][lane];
             if (actual != expected) {
-                fail_msg("%s, record %zu, lane %u, d[%u]: %#x, but the GPU gave %#x", how, i,
-                         output / 4, output % 4, actual, expected);
+                fail_msg("%s %s, record %zu, lane %u, d[%u]: %#x, but the GPU gave %#x", info->name,
+                         how, i, lane, word, actual, expected);
             }
         }
     }
@@ -84,48 +112,24 @@ static void expect_by(compute *route, const char *how, dw_mma_form form, const r
 static void expect_recording(dw_mma_form form, const recording *gpu)
 {
     expect_by(compute_directly, "directly", form, gpu);
+    expect_by(compute_in_scalars, "in scalars", form, gpu);
     expect_by(compute_in_a_kernel, "in a kernel", form, gpu);
 }
 
-static void expect_file(dw_mma_form form, const char *path)
+static void every_file_matches(void **state)
 {
+    (void)state;
     static recording gpu;
-    load(&gpu, path, form);
-    expect_recording(form, &gpu);
-}
-
-static void m16n8k16_f16(void **state)
-{
-    (void)state;
-    expect_file(DW_MMA_M16N8K16_F32_F16, VECTOR_DIRECTORY "/m16n8k16.f32.f16.bin");
-}
-
-static void m16n8k16_bf16(void **state)
-{
-    (void)state;
-    expect_file(DW_MMA_M16N8K16_F32_BF16, VECTOR_DIRECTORY "/m16n8k16.f32.bf16.bin");
-}
-
-static void m16n8k16_e4m3(void **state)
-{
-    (void)state;
-    expect_file(DW_MMA_M16N8K16_F32_E4M3, VECTOR_DIRECTORY "/m16n8k16.f32.e4m3.bin");
-}
-
-static void m16n8k32_e4m3(void **state)
-{
-    (void)state;
-    expect_file(DW_MMA_M16N8K32_F32_E4M3, VECTOR_DIRECTORY "/m16n8k32.f32.e4m3.bin");
-}
-
-static void move_to_second_half(dw_mma_inputs *in)
-{
-    for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        in->a[lane][2] = in->a[lane][0];
-        in->a[lane][3] = in->a[lane][1];
-        in->b[lane][1] = in->b[lane][0];
-        in->a[lane][0] = in->a[lane][1] = in->b[lane][0] = 0;
+    for (size_t i = 0; i < COUNT(files); i++) {
+        load(&gpu, &files[i]);
+        expect_recording(files[i].form, &gpu);
     }
+}
+
+static void move_up(dw_warp_word *operand, size_t words)
+{
+    memcpy(&operand[words], operand, words * sizeof *operand);
+    memset(operand, 0, words * sizeof *operand);
 }
 
 /* A half that is all zeros only adds +0. */
@@ -133,10 +137,11 @@ static void either_half_of_two_k16_is_a_k16(void **state)
 {
     (void)state;
     static recording gpu;
-    load(&gpu, VECTOR_DIRECTORY "/m16n8k16.f32.e4m3.bin", DW_MMA_M16N8K16_F32_E4M3);
+    load(&gpu, &files[0]);
     expect_recording(DW_MMA_M16N8K32_F32_E4M3_AS_TWO_K16, &gpu);
-    for (size_t i = 0; i < RECORDS; i++) {
-        move_to_second_half(&gpu.in[i]);
+    for (size_t i = 0; i < gpu.count; i++) {
+        move_up(gpu.records[i].operands[DW_MMA_A], 2);
+        move_up(gpu.records[i].operands[DW_MMA_B], 1);
     }
     expect_recording(DW_MMA_M16N8K32_F32_E4M3_AS_TWO_K16, &gpu);
 }
@@ -144,10 +149,7 @@ static void either_half_of_two_k16_is_a_k16(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(m16n8k16_f16),
-        cmocka_unit_test(m16n8k16_bf16),
-        cmocka_unit_test(m16n8k16_e4m3),
-        cmocka_unit_test(m16n8k32_e4m3),
+        cmocka_unit_test(every_file_matches),
         cmocka_unit_test(either_half_of_two_k16_is_a_k16),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #ifndef DRYWARP_DETAIL_FORMS_H
 #define DRYWARP_DETAIL_FORMS_H
 
+#include <drywarp/detail/mma_forms.h>
 #include <drywarp/types.h>
 
 /* One call in the source. Its address is its identity, whatever the compiler does to the call. */
@@ -108,13 +109,12 @@ typedef enum dw_element {
     DW_ELEMENT_F64
 } dw_element;
 
-typedef enum dw_mma_form {
-    DW_MMA_M16N8K16_F32_F16,
-    DW_MMA_M16N8K16_F32_BF16,
-    DW_MMA_M16N8K16_F32_E4M3,
-    DW_MMA_M16N8K32_F32_E4M3,
-    DW_MMA_M16N8K32_F32_E4M3_AS_TWO_K16
-} dw_mma_form;
+/* clang-format off */
+#define DW_ELEMENT_BITS(type)                                                                      \
+    ((type) <= DW_ELEMENT_BF16 ? 16U : (type) == DW_ELEMENT_TF32 ? 32U :                           \
+     (type) <= DW_ELEMENT_U8 ? 8U : (type) <= DW_ELEMENT_U4 ? 4U : (type) == DW_ELEMENT_B1 ? 1U :  \
+     (type) <= DW_ELEMENT_S32 ? 32U : 64U)
+/* clang-format on */
 
 /* Named as in PTX: destination, then source. */
 typedef enum dw_cvt_form {

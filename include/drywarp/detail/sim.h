@@ -157,6 +157,8 @@ DW_API void dw_op_stmatrix(const dw_site *site, uint32_t matrices, bool transpos
 DW_API uint32_t dw_op_movmatrix(const dw_site *site, uint32_t fragment);
 DW_API void dw_op_mma(const dw_site *site, dw_mma_form form, float *d, const uint32_t *a,
                       const uint32_t *b, const float *c);
+DW_API void dw_op_mma_sync(const dw_site *site, dw_mma_form form, void *d, const void *a,
+                           const void *b, const void *c);
 
 /* convert */
 DW_API uint32_t dw_op_cvt(const dw_site *site, dw_cvt_form form, uint32_t modifiers, uint32_t a,
