@@ -131,7 +131,12 @@ void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
     const dw_place place = place_of(footprint);
     sweep state = {.seen = dw_begin_inspection(
                        thread, &place, &(dw_access){.kind = footprint->kind, .opaque = true})};
-    stamp(&state.seen.now.party.deed, footprint);
+    dw_party *party = &state.seen.now.party;
+    stamp(&party->deed, footprint);
+    if (thread->cluster->run->config.strict && place.cta == thread->cta &&
+        footprint->origin != DW_ORIGIN_WGMMA) {
+        dw_note_tenant(thread, dw_actor_of_deed(&party->deed, party->thread), party->deed.time);
+    }
     for (size_t i = 0; i < footprint->piece_count; i++) {
         state.seen.offset = (size_t)(footprint->pieces[i].host - place.host);
         dw_visit_cells(&state.seen, footprint->pieces[i].bytes, sweep_cell);

@@ -10,6 +10,14 @@ typedef struct dw_visit {
     uint32_t offset;
 } visit;
 
+/* The latest copy that one actor stands for. */
+typedef struct dw_tenant {
+    struct dw_tenant *next;
+    dw_actor issuer;
+    uint32_t actor;
+    uint32_t time;
+} tenant;
+
 void dw_check_visit(const dw_thread *thread, const dw_cta *owner, uint32_t offset)
 {
     dw_cluster *cluster = thread->cluster;
@@ -31,22 +39,37 @@ void dw_check_visit(const dw_thread *thread, const dw_cta *owner, uint32_t offse
     watch->visits[thread - cluster->threads] = (visit){thread->where, dw_time_of(thread), offset};
 }
 
-void dw_check_cta_exit(const dw_cta *cta)
+void dw_note_tenant(const dw_thread *thread, uint32_t actor, uint32_t time)
 {
-    dw_cluster *cluster = cta->cluster;
-    const visit *visits = dw_cta_watch_of(cta)->visits;
-    if (visits == NULL) {
-        return;
+    dw_watch_of(thread->cluster)->tracks_execution = true;
+    tenant **link = &dw_cta_watch_of(thread->cta)->tenants;
+    while (*link != NULL && (*link)->actor != actor) {
+        link = &(*link)->next;
     }
-    dw_gather last = {0};
-    for (uint32_t tid = 0; tid < cluster->run->cta_threads; tid++) {
-        dw_gather_view(cluster, &last, dw_thread_watch_of(&cta->threads[tid])->view,
-                       DW_FLOW_EXECUTION);
+    if (*link == NULL) {
+        *link = dw_cluster_take(thread->cluster, sizeof **link);
     }
+    **link = (tenant){(*link)->next, dw_actor_of(thread), actor, time};
+}
+
+static void check_tenants(const dw_cta *cta, const dw_clock *executed)
+{
+    for (const tenant *each = dw_cta_watch_of(cta)->tenants; each != NULL; each = each->next) {
+        if (dw_clock_get(executed, DW_LOCAL_LEVELS, each->actor) < each->time) {
+            dw_diagnosis *diagnosis = dw_blame_once(
+                each->issuer, DW_NOWHERE, DW_KIND_ASYNC_RACE,
+                "this copy may still be using the block's shared memory when the block exits");
+            dw_help(diagnosis, "wait for it first; for a bulk group, the .read form is enough");
+        }
+    }
+}
+
+static void check_visitors(const dw_cta *cta, const visit *visits, const dw_clock *executed)
+{
+    const dw_cluster *cluster = cta->cluster;
     for (uint32_t i = 0; i < dw_cluster_threads(cluster->run); i++) {
         const dw_thread *visitor = &cluster->threads[i];
-        if (dw_clock_get(last.knows.executed, DW_LOCAL_LEVELS, dw_actor_id(visitor)) <
-            visits[i].time) {
+        if (dw_clock_get(executed, DW_LOCAL_LEVELS, dw_actor_id(visitor)) < visits[i].time) {
             dw_diagnosis *diagnosis =
                 dw_blame_once((dw_actor){visitor, visits[i].where}, DW_NOWHERE,
                               DW_KIND_PEER_LIFETIME, "this reaches %s, which may have exited",
@@ -55,6 +78,24 @@ void dw_check_cta_exit(const dw_cta *cta)
                     "pass a cluster barrier after the last access to a peer, before any CTA exits");
         }
     }
-    dw_check_deliveries_seen(cta, last.knows.executed);
+    dw_check_deliveries_seen(cta, executed);
+}
+
+void dw_check_cta_exit(const dw_cta *cta)
+{
+    dw_cluster *cluster = cta->cluster;
+    const dw_cta_watch *watch = dw_cta_watch_of(cta);
+    if (watch->visits == NULL && watch->tenants == NULL) {
+        return;
+    }
+    dw_gather last = {0};
+    for (uint32_t tid = 0; tid < cluster->run->cta_threads; tid++) {
+        dw_gather_view(cluster, &last, dw_thread_watch_of(&cta->threads[tid])->view,
+                       DW_FLOW_EXECUTION);
+    }
+    if (watch->visits != NULL) {
+        check_visitors(cta, watch->visits, last.knows.executed);
+    }
+    check_tenants(cta, last.knows.executed);
     dw_gather_clear(&last);
 }

@@ -25,9 +25,10 @@ target_link_libraries(check_subject PRIVATE check_late_bugs)
 drywarp_add_test(check_replay SOURCES replay.c LIBRARIES check_late_bugs cli_shell)
 add_dependencies(check_replay check_subject)
 
-# This table joins the program that demands a pair for every kind.
-drywarp_target_kernels(sim_pairs SOURCES reports.c)
+# These tables join the program that demands a pair for every kind.
+drywarp_target_kernels(sim_pairs SOURCES reports.c bulk_reports.c)
 add_test(NAME sim_pairs.reports COMMAND sim_pairs reports)
+add_test(NAME sim_pairs.bulk_reports COMMAND sim_pairs bulk_reports)
 
 # Without hooks nothing of these can run. The others still run their correct kernels.
 if(NOT TARGET drywarp::hooks)
