@@ -73,7 +73,8 @@ function(_drywarp_sim_flags result compiler hooks)
     list(APPEND flags -O0 -fno-builtin -fno-lto -U_FORTIFY_SOURCE -DDW_HAS_HOOKS=1
          -fsanitize=thread,alignment -fsanitize-recover=alignment -fno-omit-frame-pointer)
     if(compiler STREQUAL "GNU")
-      list(APPEND flags --param=tsan-distinguish-volatile=1
+      # An array that a wgmma still holds must not share its place with a later block's.
+      list(APPEND flags -fstack-reuse=none --param=tsan-distinguish-volatile=1
            --param=tsan-instrument-func-entry-exit=0)
     elseif(compiler MATCHES "Clang")
       list(APPEND flags -fno-sanitize-thread-func-entry-exit

@@ -112,6 +112,15 @@ DW_HW_FUNCTION void op_wgmma_rs(Register *d, const uint32_t *a, uint64_t b, bool
     }
 }
 
+DW_HW_FUNCTION bool op_target_has_wgmma()
+{
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+    return true;
+#else
+    return false;
+#endif
+}
+
 DW_HW_FUNCTION void op_wgmma_fence()
 {
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");

@@ -26,6 +26,10 @@
 
 #define DW_WARPGROUP_SIZE 128U
 
+/* Whether the target is sm_90a, which dw_target_sm() cannot tell from sm_90. On a GPU it is known
+ * at compile time, so a branch on it keeps what follows out of the code for other targets. */
+#define dw_target_has_wgmma() DW_OP0(target_has_wgmma)
+
 /* The length of a thread's array `d`. */
 #define DW_WGMMA_ACCUMULATORS(form, n) DW_WGMMA_D_REGISTERS(form, n)
 

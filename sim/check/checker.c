@@ -167,6 +167,11 @@ static void complete_copies(const dw_thread *thread, uint32_t copies)
     dw_thread_watch_of(thread)->copies = copies;
 }
 
+static uint32_t mark(const dw_thread *thread)
+{
+    return dw_release_now(thread).time;
+}
+
 const dw_listener dw_checker = {
     .schedule_begins = begin_schedule,
     .schedule_ended = end_schedule,
@@ -196,4 +201,6 @@ const dw_listener dw_checker = {
     .phase_completed = dw_check_phase_completion,
     .phase_wait = dw_check_phase_wait,
     .knows_phase = dw_knows_phase,
+    .mark = mark,
+    .runs_after = dw_runs_after,
 };

@@ -1,6 +1,7 @@
 #include "isa/instruction.h"
 
 #include "isa/state.h"
+#include "isa/wgmma_registers.h"
 
 __attribute__((cold, noinline)) void dw_called_outside_kernel(const dw_site *site)
 {
@@ -42,6 +43,7 @@ void dw_lacks(const dw_thread *self, uint32_t sm, const char *feature)
 void dw_access_registers(dw_thread *self, const void *registers, size_t bytes, dw_access_kind kind)
 {
     if (dw_is_on_own_stack(self, (uintptr_t)registers, bytes)) {
+        dw_touch_stack(self, registers, bytes, kind, self->where);
         return;
     }
     const dw_demand demand = {"an operand", bytes, bytes < sizeof(uint32_t) ? 1 : sizeof(uint32_t),
@@ -52,6 +54,7 @@ void dw_access_registers(dw_thread *self, const void *registers, size_t bytes, d
 
 static void warp_exited(dw_warp *warp)
 {
+    dw_warpgroups_after_exit(warp);
     dw_barriers_after_exit(warp->cta);
     dw_cluster_barrier_after_exit(warp->cta->cluster);
 }

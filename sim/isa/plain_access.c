@@ -3,6 +3,7 @@
 #include "hooks/hooks.h"
 #include "isa/instruction.h"
 #include "isa/memory.h"
+#include "isa/wgmma_registers.h"
 
 /* The widest access that a GPU makes. */
 enum { MOST_ALIGNMENT = 16 };
@@ -11,10 +12,14 @@ void dw_hook_access(const volatile void *pointer, size_t bytes, uint32_t flags,
                     const void *return_address, const void *frame)
 {
     dw_thread *self = dw_current;
-    if (self == NULL || dw_is_on_own_stack(self, (uintptr_t)pointer, bytes) || bytes == 0) {
+    if (self == NULL || bytes == 0) {
         return;
     }
     const dw_access_kind kind = (flags & DW_HOOK_WRITE) != 0 ? DW_WRITE : DW_READ;
+    if (dw_is_on_own_stack(self, (uintptr_t)pointer, bytes)) {
+        dw_touch_stack(self, (const void *)pointer, bytes, kind, dw_where_called(return_address));
+        return;
+    }
     if (kind == DW_READ && dw_is_argument(self->cluster->run, (uintptr_t)pointer, bytes)) {
         return;
     }

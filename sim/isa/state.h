@@ -62,6 +62,7 @@ void dw_barriers_after_exit(dw_cta *cta);
 void dw_cluster_barrier_after_exit(dw_cluster *cluster);
 void dw_remote_stores_after_exit(dw_cta *cta);
 void dw_mbarriers_after_exit(const dw_cta *cta);
+void dw_warpgroups_after_exit(const dw_warp *warp);
 void dw_copies_after_exit(dw_cta *cta);
 void dw_bulk_groups_after_exit(dw_cta *cta);
 

@@ -26,11 +26,14 @@
      DW_REQUIRE(DW_HOLDS_REGISTERS(d, DW_WGMMA_D_REGISTERS(form, n)),                              \
                 "the array is too short for the accumulators of this n"))
 
+#define DW_IS_REGISTER_COUNT(registers)                                                            \
+    (DW_IS_BETWEEN(registers, 24, 256) && (int)(registers) % 8 == 0)
 #define DW_REQUIRE_REGISTER_COUNT(registers)                                                       \
-    DW_REQUIRE(DW_IS_BETWEEN(registers, 24, 256) && (int)(registers) % 8 == 0,                     \
+    DW_REQUIRE(DW_IS_REGISTER_COUNT(registers),                                                    \
                "setmaxnreg takes a constant multiple of 8 from 24 to 256")
 
 #ifndef __CUDACC__
+DW_API bool dw_op_target_has_wgmma(const dw_site *site);
 DW_API void dw_op_wgmma_fence(const dw_site *site);
 DW_API void dw_op_wgmma_commit_group(const dw_site *site);
 DW_API void dw_op_wgmma_wait_group(const dw_site *site, uint32_t newest);
