@@ -8,10 +8,27 @@
 
 #include <drywarp/detail/wgmma_forms.h>
 
+#include "debug.cuh"
 #include "ptx.cuh"
 
 namespace dw_hw
 {
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+constexpr bool target_has_wgmma = true;
+#else
+constexpr bool target_has_wgmma = false;
+#endif
+
+/* `nvcc -arch=sm_90a` compiles for plain compute_90 too, so there the refusal must wait until the
+ * code runs. ptxas refuses older targets itself. */
+#define DW_HW_SM90A_ASM(...)                                                                       \
+    if constexpr (target_sm == 90 && !target_has_wgmma) {                                          \
+        op_printf("drywarp: wgmma and setmaxnreg need code that was compiled for sm_90a\n");       \
+        op_trap();                                                                                 \
+    } else {                                                                                       \
+        asm volatile(__VA_ARGS__);                                                                 \
+    }
 
 DW_HW_SPELL(DW_WGMMA_F16_F16, "k16.f16.f16.f16");
 DW_HW_SPELL(DW_WGMMA_F16_E4M3_E4M3, "k32.f16.e4m3.e4m3");
@@ -70,9 +87,10 @@ inline constexpr const char *wgmma_transpose =
 
 /* clang-format off */
 #define DW_HW_WGMMA(accumulator, a_text, ...)                                                      \
-    asm volatile("{ .reg .pred scale_d; setp.ne.b32 scale_d, %264, 0;"                             \
+    DW_HW_SM90A_ASM("{ .reg .pred scale_d; setp.ne.b32 scale_d, %264, 0;"                          \
                  " wgmma.mma_async.sync.aligned.m64n%260%261%262 {"                                \
-                 DW_HW_ACCUMULATORS(DW_HW_LISTED) "*/}, " a_text ", %263, scale_d%265%266%267%268; }" \
+                 DW_HW_ACCUMULATORS(DW_HW_LISTED) "*/}, " a_text ", %263, scale_d"                 \
+                 "%265%266%267%268; }"                                                             \
                  : DW_HW_WITHOUT_FIRST_COMMA(DW_HW_ACCUMULATORS(accumulator))                      \
                  : DW_HW_ACCUMULATORS(DW_HW_ENDING) "n"(N), "C"(ptx<Form>),                        \
                    "C"(ptx_if<(Modifiers & DW_WGMMA_SATFINITE) != 0, wgmma_text::satfinite>),      \
@@ -114,26 +132,22 @@ DW_HW_FUNCTION void op_wgmma_rs(Register *d, const uint32_t *a, uint64_t b, bool
 
 DW_HW_FUNCTION bool op_target_has_wgmma()
 {
-#ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    return true;
-#else
-    return false;
-#endif
+    return target_has_wgmma;
 }
 
 DW_HW_FUNCTION void op_wgmma_fence()
 {
-    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+    DW_HW_SM90A_ASM("wgmma.fence.sync.aligned;" ::: "memory");
 }
 
 DW_HW_FUNCTION void op_wgmma_commit_group()
 {
-    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+    DW_HW_SM90A_ASM("wgmma.commit_group.sync.aligned;" ::: "memory");
 }
 
 template <uint32_t Newest> DW_HW_FUNCTION void op_wgmma_wait_group()
 {
-    asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Newest) : "memory");
+    DW_HW_SM90A_ASM("wgmma.wait_group.sync.aligned %0;" ::"n"(Newest) : "memory");
 }
 
 template <uint32_t Count, class Register> DW_HW_FUNCTION void op_wgmma_pin(Register *registers)
@@ -162,7 +176,7 @@ DW_HW_FUNCTION uint64_t op_wgmma_descriptor_advance(uint64_t descriptor, int32_t
 
 template <dw_setmaxnreg_action Action, uint32_t Registers> DW_HW_FUNCTION void op_setmaxnreg()
 {
-    asm volatile("setmaxnreg%1.sync.aligned.u32 %0;" ::"n"(Registers), "C"(ptx<Action>));
+    DW_HW_SM90A_ASM("setmaxnreg%1.sync.aligned.u32 %0;" ::"n"(Registers), "C"(ptx<Action>));
 }
 
 } // namespace dw_hw
