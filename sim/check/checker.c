@@ -143,7 +143,6 @@ static void end_cluster(dw_cluster *cluster)
     for (uint32_t rank = 0; rank < cluster->run->cluster_ctas; rank++) {
         dw_barriers_forget_cta(&watch->ctas[rank]);
         dw_phases_forget_cta(&watch->ctas[rank]);
-        dw_warpgroups_forget_cta(&watch->ctas[rank]);
         dw_shadow_destroy(&watch->ctas[rank].shadow, cluster->run->shared_end);
     }
     for (uint32_t i = 0; i < dw_cluster_threads(cluster->run); i++) {

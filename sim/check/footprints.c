@@ -158,4 +158,5 @@ void dw_order_bulk_groups(const dw_thread *thread, uint32_t groups, bool only_re
                        DW_FLOW_MEMORY);
     }
     dw_gather_hand_out(&done, thread->warp, 1U << thread->lane);
+    dw_gather_clear(&done);
 }

@@ -32,6 +32,7 @@ void dw_order_proxy_fence(const dw_thread *thread, dw_proxy_space space)
     }
     dw_gather_clear(&before);
     dw_gather_hand_out(&fenced, thread->warp, 1U << thread->lane);
+    dw_gather_clear(&fenced);
 }
 
 bool dw_is_fenced(const dw_accessor *now, const dw_deed *past, uint16_t thread)

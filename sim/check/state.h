@@ -53,7 +53,6 @@ typedef struct dw_cta_watch {
     struct dw_visit *visits;   /* by thread of the cluster; NULL until a peer comes */
     struct dw_tenant *tenants; /* under --strict, its own bulk copies to and from its memory */
 
-    struct dw_warpgroup_watch *warpgroups; /* NULL until the first wgmma */
 } dw_cta_watch;
 
 typedef struct dw_known_join {

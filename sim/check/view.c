@@ -210,11 +210,10 @@ dw_view *dw_gather_snapshot(dw_cluster *cluster, const dw_gather *gather)
     return create_view(cluster, share(&gather->knows));
 }
 
-void dw_gather_hand_out(dw_gather *gather, const dw_warp *warp, uint32_t lanes)
+void dw_gather_hand_out(const dw_gather *gather, const dw_warp *warp, uint32_t lanes)
 {
     dw_cluster *cluster = warp->cta->cluster;
     dw_view *view = dw_gather_snapshot(cluster, gather);
-    dw_gather_clear(gather);
     dw_thread_watch *first = dw_thread_watch_of(warp->lanes);
     for (; lanes != 0; lanes &= lanes - 1) {
         dw_view_join(cluster, &first[dw_lowest_bit(lanes)].view, view, DW_FLOW_MEMORY);

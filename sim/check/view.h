@@ -77,8 +77,8 @@ void dw_gather_moment(dw_gather *gather, const dw_thread *thread, dw_moment mome
 /* Adds lanes of a warp as they are now, which is a release for each. */
 void dw_gather_lanes(dw_gather *gather, const dw_warp *warp, uint32_t lanes, dw_flow flow);
 
-/* Gives lanes of a warp all that has been gathered, and empties the gather. */
-void dw_gather_hand_out(dw_gather *gather, const dw_warp *warp, uint32_t lanes);
+/* Gives lanes of a warp all that has been gathered so far. */
+void dw_gather_hand_out(const dw_gather *gather, const dw_warp *warp, uint32_t lanes);
 
 /* A view of what has been gathered so far. The caller owns it. */
 dw_view *dw_gather_snapshot(dw_cluster *cluster, const dw_gather *gather);

@@ -65,9 +65,9 @@ typedef struct dw_listener {
     void (*async_access)(const dw_thread *thread, const dw_footprint *footprint);
     /* A wait has covered the thread's first `groups` bulk groups, or only their reads. */
     void (*bulk_groups_completed)(const dw_thread *thread, uint32_t groups, bool only_reads);
-    /* The warp has just met to issue its `serial`th wgmma; or for a wait that covers as many, which
-     * the rest of its warpgroup must have issued too. */
-    void (*wgmma_issued)(const dw_warp *warp, uint32_t serial);
+    /* The four warps from `first` on have each just met, and issue a wgmma together. */
+    void (*wgmma_issued)(const dw_warp *first);
+    /* The warp has just met for a wait that covers its first `serial` wgmma. */
     void (*wgmma_completed)(const dw_warp *warp, uint32_t serial);
 
     /* `lanes` may include some that have exited. */
