@@ -12,7 +12,8 @@ endforeach()
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 list(APPEND support_sources
   ${examples}/common/product.c ${examples}/common/program.c ${examples}/cluster_exchange/inputs.c)
-list(APPEND case_sources ${examples}/gemm/kernel.c ${examples}/cluster_exchange/kernel.c)
+list(APPEND case_sources ${examples}/gemm/kernel.c ${examples}/cluster_exchange/kernel.c
+  ${examples}/hopper_gemm/kernel.c ${examples}/attention/kernel.c)
 
 include_directories(. ${PROJECT_SOURCE_DIR}/include ${examples})
 

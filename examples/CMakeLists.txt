@@ -6,7 +6,7 @@ target_link_libraries(example_common PUBLIC m)
 # add_example(<name> <oldest sm> <host file>...)
 #
 # Builds <name>/kernel.c and the host files as <name> for the emulator and, if the GPU back end is
-# on and every GPU target has the primitives, as <name>_hw.
+# on and every GPU target has the primitives, as <name>_hw. No other target has those of 90a.
 function(add_example name oldest_sm)
   list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE host_sources)
   add_executable(${name} ${host_sources})
@@ -17,7 +17,9 @@ function(add_example name oldest_sm)
     return()
   endif()
   foreach(target IN LISTS CMAKE_CUDA_ARCHITECTURES)
-    if(NOT target MATCHES "^([0-9]+)" OR CMAKE_MATCH_1 LESS oldest_sm)
+    if(oldest_sm STREQUAL "90a" AND NOT target MATCHES "^90a")
+      return()
+    elseif(NOT target MATCHES "^([0-9]+)" OR CMAKE_MATCH_1 LESS oldest_sm)
       return()
     endif()
   endforeach()
@@ -28,6 +30,8 @@ endfunction()
 
 add_example(gemm 80 main.c)
 add_example(cluster_exchange 90 main.c inputs.c)
+add_example(hopper_gemm 90a main.c)
+add_example(attention 90a main.c check.c)
 
 # Each program checks its own result, and `drywarp run` fails on any error finding.
 add_test(NAME example.gemm COMMAND drywarp_cli run $<TARGET_FILE:gemm>)
@@ -39,7 +43,19 @@ foreach(seed 1 2 3)
            COMMAND drywarp_cli run --seed ${seed} --strict $<TARGET_FILE:gemm> 128 64 224)
   add_test(NAME example.cluster_exchange.seed_${seed}
            COMMAND drywarp_cli run --seed ${seed} --strict $<TARGET_FILE:cluster_exchange>)
+  add_test(NAME example.hopper_gemm.seed_${seed}
+           COMMAND drywarp_cli run --seed ${seed} --strict $<TARGET_FILE:hopper_gemm> 257 136 200 ${seed})
+  add_test(NAME example.attention.seed_${seed}
+           COMMAND drywarp_cli run --seed ${seed} --strict $<TARGET_FILE:attention> 129 328)
 endforeach()
+add_test(NAME example.hopper_gemm.one_step
+         COMMAND drywarp_cli run --strict $<TARGET_FILE:hopper_gemm> 1 8 8)
+add_test(NAME example.attention.one_key
+         COMMAND drywarp_cli run --strict $<TARGET_FILE:attention> 1 1)
+
+add_test(NAME example.hopper_gemm.refuses_odd_size COMMAND hopper_gemm 64 60 64)
+set_tests_properties(example.hopper_gemm.refuses_odd_size PROPERTIES
+  PASS_REGULAR_EXPRESSION "N is '60', but must be a multiple of 8")
 
 add_test(NAME example.gemm.wrong_parity COMMAND drywarp_cli run $<TARGET_FILE:gemm> --wrong-parity)
 set_tests_properties(example.gemm.wrong_parity PROPERTIES
@@ -50,3 +66,15 @@ if(TARGET gemm_hw)
   set_tests_properties(example.gemm_hw.refuses_wrong_parity PROPERTIES
     PASS_REGULAR_EXPRESSION "would hang a GPU" LABELS hw-compile)
 endif()
+
+# ptxas only prints a notice when it serialises wgmma, adds a wait of its own or ignores setmaxnreg.
+foreach(name hopper_gemm attention)
+  if(TARGET ${name}_hw)
+    add_test(NAME example.${name}_hw.keeps_its_pipeline
+             COMMAND ${CMAKE_CUDA_COMPILER} -x cu -std=c++17 -cubin -arch=sm_90a --fmad=false -Xptxas=-v
+                     -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/hw -o ${name}.cubin
+                     ${CMAKE_CURRENT_SOURCE_DIR}/${name}/kernel.c)
+    set_tests_properties(example.${name}_hw.keeps_its_pipeline PROPERTIES
+      FAIL_REGULAR_EXPRESSION "\\(C75[0-9][0-9]\\)" LABELS hw-compile)
+  endif()
+endforeach()

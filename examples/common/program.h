@@ -6,6 +6,9 @@
 
 enum { EXIT_USAGE = 2 };
 
+/* The largest relative error of rounding to a normal f16. */
+#define EXAMPLE_F16_ROUNDING 0x1p-11
+
 /* A size on the command line, which must be a multiple of `unit`. */
 typedef struct example_size {
     const char *name;

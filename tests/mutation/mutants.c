@@ -67,6 +67,10 @@ dw_token mutable_mbarrier_arrive(const dw_site *site, uint32_t form, dw_order or
     if ((form & DW_ARRIVE_EXPECT_TX) != 0) {
         bytes = bytes + 4U * is(site, BYTES_MORE) - 4U * is(site, BYTES_FEWER);
     }
+    if ((form & DW_ARRIVE_REMOTE) != 0 && is(site, NOT_REMOTE)) {
+        const uint32_t own_rank = dw_op_scalar_register(site, DW_REGISTER_CLUSTER_CTARANK);
+        bar = dw_address_of_integer(dw_op_mapa_shared(site, bar, own_rank));
+    }
     return dw_op_mbarrier_arrive(site, form, order_at(site, order), scope_at(site, scope), bar,
                                  count_at(site, count, 1), bytes);
 }
@@ -143,13 +147,6 @@ void mutable_syncwarp(const dw_site *site, uint32_t mask)
     }
 }
 
-void mutable_cp_async_wait_all(const dw_site *site)
-{
-    if (!is(site, REMOVED)) {
-        dw_op_cp_async_wait_all(site);
-    }
-}
-
 void mutable_cp_async_mbarrier_arrive(const dw_site *site, bool noinc, dw_address bar)
 {
     if (noinc && is(site, NOT_ASYNC)) {
@@ -157,5 +154,71 @@ void mutable_cp_async_mbarrier_arrive(const dw_site *site, bool noinc, dw_addres
     } else if (!is(site, REMOVED)) {
         dw_op_cp_async_mbarrier_arrive(site, noinc != is(site, noinc ? COUNT_LOWER : COUNT_HIGHER),
                                        bar);
+    }
+}
+
+/* These have no operand to change. */
+#define ONLY_REMOVABLE(name)                                                                       \
+    void mutable_##name(const dw_site *site)                                                       \
+    {                                                                                              \
+        if (!is(site, REMOVED)) {                                                                  \
+            dw_op_##name(site);                                                                    \
+        }                                                                                          \
+    }
+
+ONLY_REMOVABLE(cp_async_wait_all)
+ONLY_REMOVABLE(fence_mbarrier_init)
+ONLY_REMOVABLE(bulk_commit_group)
+ONLY_REMOVABLE(wgmma_fence)
+ONLY_REMOVABLE(wgmma_commit_group)
+
+void mutable_fence_proxy_async(const dw_site *site, dw_proxy_space space)
+{
+    const dw_proxy_space other = space == DW_PROXY_GLOBAL ? DW_PROXY_SHARED_CTA : DW_PROXY_GLOBAL;
+    if (!is(site, REMOVED)) {
+        dw_op_fence_proxy_async(site, is(site, WRONG_SPACE) ? other : space);
+    }
+}
+
+/* Without its lowest rank, or with the lowest that it lacks. */
+static uint16_t mask_at(const dw_site *site, uint32_t mask)
+{
+    if (is(site, MASK_NARROWER)) {
+        return (uint16_t)(mask & (mask - 1));
+    }
+    return (uint16_t)(is(site, MASK_WIDER) ? mask | (mask + 1) : mask);
+}
+
+void mutable_tensor_load(const dw_site *site, uint32_t rank, bool multicast, dw_address to,
+                         const dw_tensor_map *map, dw_address bar, uint16_t mask, int32_t c0,
+                         int32_t c1, int32_t c2, int32_t c3, int32_t c4)
+{
+    if (!is(site, REMOVED)) {
+        dw_op_tensor_load(site, rank, multicast, to, map,
+                          bar + sizeof(dw_mbarrier) * is(site, NEXT_BARRIER),
+                          multicast ? mask_at(site, mask) : mask, c0, c1, c2, c3, c4);
+    }
+}
+
+/* A group wait with a lower count only waits for longer, so none is offered. */
+void mutable_bulk_wait_group(const dw_site *site, uint32_t newest, bool only_reads)
+{
+    if (!is(site, REMOVED)) {
+        dw_op_bulk_wait_group(site, newest + is(site, COUNT_HIGHER),
+                              only_reads || is(site, READS_ONLY));
+    }
+}
+
+void mutable_wgmma_wait_group(const dw_site *site, uint32_t newest)
+{
+    if (!is(site, REMOVED)) {
+        dw_op_wgmma_wait_group(site, newest + is(site, COUNT_HIGHER));
+    }
+}
+
+void mutable_setmaxnreg(const dw_site *site, dw_setmaxnreg_action action, uint32_t registers)
+{
+    if (!is(site, REMOVED)) {
+        dw_op_setmaxnreg(site, action, registers + 8U * is(site, COUNT_HIGHER));
     }
 }

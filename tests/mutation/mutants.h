@@ -22,7 +22,13 @@
     X(COUNT_LOWER, "with a lower count")                                                           \
     X(BYTES_MORE, "with more bytes")                                                               \
     X(BYTES_FEWER, "with fewer bytes")                                                             \
-    X(NOT_ASYNC, "arriving without waiting for the copies")
+    X(NOT_ASYNC, "arriving without waiting for the copies")                                        \
+    X(NOT_REMOTE, "kept within its own CTA")                                                       \
+    X(WRONG_SPACE, "for the wrong memory")                                                         \
+    X(READS_ONLY, "waiting only for the reads")                                                    \
+    X(NEXT_BARRIER, "completing on the next mbarrier")                                             \
+    X(MASK_NARROWER, "with a CTA missing from its mask")                                           \
+    X(MASK_WIDER, "with a further CTA in its mask")
 
 #define MUTATION_ENUMERATOR(identifier, description) identifier,
 typedef enum mutation { MUTATIONS(MUTATION_ENUMERATOR) MUTATION_COUNT } mutation;
@@ -51,6 +57,8 @@ typedef struct survivor {
     bool fails_strict; /* it is correct only as a production idiom */
 } survivor;
 
+#define EXITS_DURING_STORE "the GPU lets a CTA's last bulk store finish after the CTA has exited"
+
 /* What each example's file defines. */
 typedef struct example {
     const char *arguments[8]; /* for a small run that still takes every path */
@@ -70,5 +78,14 @@ __typeof__(dw_op_st_async) mutable_st_async;
 __typeof__(dw_op_syncwarp) mutable_syncwarp;
 __typeof__(dw_op_cp_async_wait_all) mutable_cp_async_wait_all;
 __typeof__(dw_op_cp_async_mbarrier_arrive) mutable_cp_async_mbarrier_arrive;
+__typeof__(dw_op_fence_mbarrier_init) mutable_fence_mbarrier_init;
+__typeof__(dw_op_fence_proxy_async) mutable_fence_proxy_async;
+__typeof__(dw_op_tensor_load) mutable_tensor_load;
+__typeof__(dw_op_bulk_commit_group) mutable_bulk_commit_group;
+__typeof__(dw_op_bulk_wait_group) mutable_bulk_wait_group;
+__typeof__(dw_op_wgmma_fence) mutable_wgmma_fence;
+__typeof__(dw_op_wgmma_commit_group) mutable_wgmma_commit_group;
+__typeof__(dw_op_wgmma_wait_group) mutable_wgmma_wait_group;
+__typeof__(dw_op_setmaxnreg) mutable_setmaxnreg;
 
 #endif

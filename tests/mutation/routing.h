@@ -16,6 +16,15 @@
 #define ROUTE_syncwarp MUTATED
 #define ROUTE_cp_async_wait_all MUTATED
 #define ROUTE_cp_async_mbarrier_arrive MUTATED
+#define ROUTE_fence_mbarrier_init MUTATED
+#define ROUTE_fence_proxy_async MUTATED
+#define ROUTE_tensor_load MUTATED
+#define ROUTE_bulk_commit_group MUTATED
+#define ROUTE_bulk_wait_group MUTATED
+#define ROUTE_wgmma_fence MUTATED
+#define ROUTE_wgmma_commit_group MUTATED
+#define ROUTE_wgmma_wait_group MUTATED
+#define ROUTE_setmaxnreg MUTATED
 
 #define ROUTE_register KEPT
 #define ROUTE_scalar_register KEPT
@@ -24,6 +33,14 @@
 #define ROUTE_cp_async KEPT
 #define ROUTE_ldmatrix KEPT
 #define ROUTE_mma KEPT
+#define ROUTE_stmatrix KEPT
+#define ROUTE_cvt KEPT
+#define ROUTE_shfl KEPT
+#define ROUTE_tensor_store KEPT
+#define ROUTE_wgmma_ss KEPT
+#define ROUTE_wgmma_rs KEPT
+#define ROUTE_wgmma_descriptor KEPT
+#define ROUTE_wgmma_pin KEPT
 
 #define KEPT(name, ...) dw_op_##name(__VA_ARGS__)
 #define MUTATED(name, ...) (LIST_THIS_CALL, mutable_##name(__VA_ARGS__))
