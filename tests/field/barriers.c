@@ -83,12 +83,10 @@ DW_KERNEL(aligned_in_two_roles, pair_args, args)
 DW_KERNEL_WITH_SHARED(loaders_skip_barrier, pair_args, args, scratch, s)
 {
     const bool loader = dw_warpid() >= 4;
-    set_up(s, 8);
+    set_up_for_copies(s, 8);
     if (loader && dw_elect_sync(DW_FULL_MASK)) {
-        for (uint32_t chunk = 0; chunk < 4; chunk++) {
-            copy_chunk(s->data, args->in, (dw_warpid() - 4) * 4 + chunk);
-        }
-        dw_cp_async_mbarrier_arrive_noinc(&s->bar);
+        const uint32_t first = (dw_warpid() - 4) * 16;
+        load_bytes(&s->data[first], &args->in[first], 64, &s->bar);
     }
     if (!loader) {
         dw_mbarrier_wait_parity(&s->bar, 0);

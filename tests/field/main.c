@@ -36,6 +36,7 @@ static void add_findings(outcome *seen, const char *outline)
 static void describe(const outcome *seen, char cell[CELL_SIZE])
 {
     size_t length = 0;
+    cell[0] = '\0';
     for (size_t kind = 0; kind < COUNT(kinds); kind++) {
         if (seen->marks[kind] != NULL) {
             length += (size_t)snprintf(cell + length, CELL_SIZE - length, "%s%s`%s`",
@@ -44,14 +45,28 @@ static void describe(const outcome *seen, char cell[CELL_SIZE])
     }
 }
 
-/* With nothing to report, the faulty form gives the twin's values unless the row has others. */
-static const char *run_silent_form(const field_bug *bug, const pair *form)
+/* With no error to report, the faulty form gives the twin's values unless the row has others. */
+static void assert_values(const field_bug *bug, const pair *form, char cell[CELL_SIZE])
 {
     const bool wrong = bug->wrong[0] != 0;
     uint32_t results[PAIR_RESULTS];
-    assert_clean(launch_form(form, 1, true, results));
+    assert_int_equal(launch_form(form, 1, true, results), DW_OK);
     assert_memory_equal(results, wrong ? bug->wrong : form->results, sizeof results);
-    return wrong ? "wrong values" : "silent";
+    const size_t length = strlen(cell);
+    if (length == 0) {
+        snprintf(cell, CELL_SIZE, "%s", wrong ? "wrong values" : "silent");
+    } else if (wrong) {
+        snprintf(cell + length, CELL_SIZE - length, " and wrong values");
+    }
+}
+
+/* The finding of a refused host call joins those of the last launch, so the twin clears them. */
+static void assert_refused(const pair *form, uint64_t seed)
+{
+    uint32_t results[PAIR_RESULTS];
+    assert_form(form, seed, false);
+    assert_int_equal(launch_form(form, seed, true, results), form->status);
+    assert_findings(form->findings);
 }
 
 static void run_faulty_form(const field_bug *bug, bool strict, char cell[CELL_SIZE])
@@ -65,12 +80,12 @@ static void run_faulty_form(const field_bug *bug, bool strict, char cell[CELL_SI
     }
     outcome seen = {{NULL}};
     for (uint64_t seed = 1; seed <= seed_count(&form); seed++) {
-        assert_form(&form, seed, true);
+        form.on_host ? assert_refused(&form, seed) : assert_form(&form, seed, true);
         add_findings(&seen, form.findings);
     }
     describe(&seen, cell);
-    if (form.findings[0] == '\0') {
-        snprintf(cell, CELL_SIZE, "%s", run_silent_form(bug, &form));
+    if (!form.on_host && dw_last_verdict() != DW_VERDICT_FAILED) {
+        assert_values(bug, &form, cell);
     }
 }
 
@@ -129,9 +144,9 @@ static void manual_has_no_other_rows(void **state)
 
 int main(void)
 {
-    static const field_bug *const tables[] = {mbarrier_bugs, ring_bugs,   cluster_bugs,
-                                              barrier_bugs,  memory_bugs, matrix_bugs,
-                                              false_alarms,  NULL};
+    static const field_bug *const tables[] = {
+        mbarrier_bugs, ring_bugs,   cluster_bugs, barrier_bugs, memory_bugs, matrix_bugs,
+        store_bugs,    tensor_bugs, wgmma_bugs,   false_alarms, idioms,      NULL};
     static struct CMUnitTest tests[MOST_BUGS + 1];
     static size_t count;
     for (size_t i = 0; tables[i] != NULL; i++) {

@@ -1,12 +1,12 @@
-/* Tiles that ldmatrix and mma read, and the layout of their results. */
+/* Tiles that ldmatrix and mma read. */
 #include "field.h"
 
-enum { TWO_F16_ONES = 0x3C003C00 };
+enum { TWO_BF16_ONES = 0x3F803F80 };
 
-DW_DEVICE void fill_tile(scratch *s)
+DW_DEVICE void fill_tile(scratch *s, uint32_t word)
 {
     for (uint32_t i = dw_linear_tid(); i < SCRATCH_WORDS; i += dw_ntid().x) {
-        s->data[i] = TWO_F16_ONES;
+        s->data[i] = word;
     }
     dw_syncthreads();
 }
@@ -22,7 +22,7 @@ DW_DEVICE uint32_t row_sum(const uint32_t a[4])
 
 DW_KERNEL_WITH_SHARED(epilogue_overwrites_tile, pair_args, args, scratch, s)
 {
-    fill_tile(s);
+    fill_tile(s, TWO_F16_ONES);
     uint32_t tile[4];
     dw_ldmatrix_x4(tile, &s->data[(size_t)4 * dw_laneid()]); /* @load */
     const uint32_t result = row_sum(tile);
@@ -35,26 +35,41 @@ DW_KERNEL_WITH_SHARED(epilogue_overwrites_tile, pair_args, args, scratch, s)
 
 DW_KERNEL_WITH_SHARED(spare_lanes_misaligned, pair_args, args, scratch, s)
 {
-    fill_tile(s);
+    fill_tile(s, TWO_F16_ONES);
     const uint32_t lane = dw_laneid();
     uint32_t tile[2];
     dw_ldmatrix_x2(tile, &s->data[lane % 16 * 4 + (args->faulty ? lane / 16 * 2 : 0)]); /* @load */
     tally(args, tile[0] == TWO_F16_ONES && tile[1] == TWO_F16_ONES);
 }
 
-/* Two warps with two mma each stand for two warpgroups with two wgmma each. Every element of block
- * b of A's rows is b + 1, so each of its rows sums to 16(b + 1). */
-DW_KERNEL(rows_stored_out_of_order, pair_args, args)
+/* One register of B, as a transposing load of 8-bit elements gathers it from rows of 16 bytes. */
+DW_DEVICE uint32_t gather_bytes(const uint8_t *tile, uint32_t column)
 {
-    const uint32_t warp = dw_warpid();
-    for (uint32_t i = 0; i < 2; i++) {
-        const uint32_t block = 2 * warp + i;
-        const uint32_t elements = dw_cvt_f16x2_f32((float)block + 1, (float)block + 1);
-        const uint32_t a[4] = {elements, elements, elements, elements};
-        const uint32_t sum = row_sum(a);
-        if (dw_laneid() == 0) {
-            args->out[args->faulty ? 2 * i + warp : block] = sum;
-        }
+    uint32_t gathered = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        gathered |= (uint32_t)tile[(dw_laneid() % 4 * 4 + i) * 16 + column] << 8 * i;
+    }
+    return gathered;
+}
+
+/* Plain loads stand for the 8-bit ldmatrix, which Hopper lacks. A bf16 1 is 0x3F80, so odd columns
+ * become 0x3F3F, which is 0.746, and even ones 0x8080, which is next to nothing. */
+DW_KERNEL_WITH_SHARED(transposed_by_bytes, pair_args, args, scratch, s)
+{
+    const uint32_t a[4] = {TWO_BF16_ONES, TWO_BF16_ONES, TWO_BF16_ONES, TWO_BF16_ONES};
+    uint32_t b[2];
+    fill_tile(s, TWO_BF16_ONES);
+    if (args->faulty) {
+        b[0] = gather_bytes((const uint8_t *)s->data, dw_laneid() / 4);
+        b[1] = gather_bytes((const uint8_t *)s->data, dw_laneid() / 4 + 8);
+    } else {
+        dw_ldmatrix_x2_trans(b, &s->data[(size_t)dw_laneid() % 16 * 4]);
+    }
+    float sums[4] = {0};
+    dw_mma_m16n8k16_f32_bf16(sums, a, b, sums);
+    if (dw_laneid() == 0) {
+        args->out[0] = (uint32_t)sums[1];
+        args->out[1] = (uint32_t)sums[0];
     }
 }
 
@@ -66,8 +81,8 @@ const field_bug matrix_bugs[] = {
      .options.arch = DW_SM_75, .results = {32}, .findings = "misaligned @load"}},
     {"spare-lanes-on-sm-80", .pair = {&spare_lanes_misaligned, .threads = 32,
      .options.arch = DW_SM_80, .results = {32}, .findings = ""}},
-    {"rows-stored-out-of-order", .pair = {&rows_stored_out_of_order, .threads = 64,
-     .results = {16, 32, 48, 64}, .findings = ""}, .wrong = {16, 48, 32, 64}},
+    {"transposed-by-bytes", .pair = {&transposed_by_bytes, .threads = 32, .results = {16, 16},
+     .findings = ""}, .wrong = {11, 0}},
     {0},
 };
 /* clang-format on */

@@ -25,34 +25,13 @@ DW_KERNEL_WITH_SHARED(lapped_waiter, pair_args, args, scratch, s)
     }
 }
 
-/* One st.async stands for the tensor copy, whose box is twice what the receiver announces. */
-DW_KERNEL_WITH_SHARED(box_exceeds_announcement, pair_args, args, scratch, s)
-{
-    set_up_cluster(s, 1);
-    const uint32_t to = dw_mapa_shared(s->data, 1);
-    const uint32_t full = dw_mapa_shared(&s->bar, 1);
-    if (dw_cluster_ctarank() == 1) {
-        dw_mbarrier_arrive_expect_tx(&s->bar, 8);                                   /* @announce */
-        dw_mbarrier_wait_parity_explicit(&s->bar, 0, DW_ACQUIRE, DW_SCOPE_CLUSTER); /* @wait */
-        tally(args, sum_of(s->data, 2));
-    } else if (args->faulty) {
-        dw_st_async_v4(to, 1U, 2U, 0U, 0U, full); /* @send */
-    } else {
-        dw_st_async_v2(to, 1U, 2U, full);
-    }
-    dw_cluster_sync();
-}
-
 /* A record is 256 bytes of payload and 16 of scales. */
 DW_KERNEL_WITH_SHARED(barrier_inside_record, pair_args, args, scratch, s)
 {
     dw_mbarrier *full = (dw_mbarrier *)(void *)&s->data[(args->faulty ? 256U : 272U) / 4];
     if (dw_laneid() == 0) {
         dw_mbarrier_init(full, 1); /* @init */
-        for (uint32_t chunk = 0; chunk < 272 / 16; chunk++) {
-            copy_chunk(s->data, args->in, chunk);
-        }
-        dw_cp_async_mbarrier_arrive_noinc(full);
+        load_bytes(s->data, args->in, 272, full);
     }
     dw_syncwarp(DW_FULL_MASK);
     dw_mbarrier_wait_parity(full, 0);
@@ -123,12 +102,10 @@ DW_KERNEL_WITH_SHARED(mailbox_unacknowledged, pair_args, args, mailbox, box)
 
 DW_KERNEL_WITH_SHARED(election_of_one, pair_args, args, scratch, s)
 {
-    set_up(s, 32);
+    set_up_for_copies(s, 32);
     if (dw_laneid() == 0 && (!args->faulty || dw_elect_sync(DW_FULL_MASK))) { /* @elect */
-        for (uint32_t chunk = 0; chunk < 128 / 16; chunk++) {
-            copy_chunk(s->data, args->in, chunk);
-        }
-        dw_cp_async_mbarrier_arrive(&s->bar);
+        dw_mbarrier_expect_tx(&s->bar, 128);
+        dw_cp_async_bulk_to_shared(s->data, args->in, 128, &s->bar);
     }
     dw_mbarrier_arrive_and_wait(&s->bar); /* @wait */
     tally(args, s->data[dw_laneid()]);
@@ -159,10 +136,8 @@ DW_KERNEL_WITH_SHARED(one_lane_arrives, pair_args, args, scratch, s)
 const field_bug mbarrier_bugs[] = {
     {"lapped-waiter", .pair = {&lapped_waiter, .threads = 96, .results = {4},
      .findings = "mbarrier-lapped @wait; " OUT_OF_STEP}},
-    {"box-exceeds-announcement", .pair = {&box_exceeds_announcement, TWO_CTAS, .results = {3},
-     .findings = "deadlock @wait @announce @send"}},
     {"barrier-inside-record", .pair = {&barrier_inside_record, .threads = 32,
-     .results = {SUM_TO(32)}, .findings = "mbarrier-access @copy @init"}},
+     .results = {SUM_TO(32)}, .findings = "mbarrier-access @refill @init"}},
     {"init-not-published", .pair = {&init_not_published, .threads = 64, .results = {SUM_TO(64)},
      .findings = "mbarrier-uninitialized @arrive"}},
     {"mailbox-unacknowledged", .pair = {&mailbox_unacknowledged, FAST_PRODUCER,
