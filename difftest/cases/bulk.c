@@ -36,18 +36,18 @@ DW_DEVICE uint32_t issue_parts(const case_args *args, bulk_parts *s)
     const uint32_t *in = case_in(args);
     const uint32_t rank = dw_cluster_ctarank();
     bulk_parts *next = dw_mapa(s, rank_after(1));
-    uint32_t copies = 3;
+    uint32_t copies = 2;
     dw_cp_async_bulk_prefetch(in, 1024 * 1024);
     dw_cp_async_bulk_to_shared(s->own, NULL, args->input_words % 2, &s->landed);
     dw_cp_async_bulk_to_shared(dw_cvta_to_shared(s->parts[LOADED]), in, PART_BYTES, &s->landed);
     dw_cp_async_bulk_to_shared(next->parts[LOADED_BY_PEER], in + 4, PART_BYTES, &next->landed);
-    dw_cp_reduce_async_bulk_to_peer(DW_ADD, DW_DATA_U32, s->parts[SUMMED], s->own, PART_BYTES,
-                                    &s->landed);
     dw_cp_async_bulk_multicast(next->parts[MULTICAST + rank], in + 8, PART_BYTES, &s->landed,
                                mask_of(args, rank));
     if (next != s) {
         dw_cp_async_bulk_to_peer(next->parts[SENT], s->own, PART_BYTES, &next->landed);
-        copies++;
+        dw_cp_reduce_async_bulk_to_peer(DW_ADD, DW_DATA_U32, s->parts[SUMMED], s->own, PART_BYTES,
+                                        &s->landed);
+        copies += 2;
     }
     for (uint32_t sender = 0; sender < dw_cluster_nctarank(); sender++) {
         copies += mask_of(args, sender) >> rank & 1U;

@@ -3,7 +3,8 @@
  * Each moves one box of the tensor that `map`, a dw_tensor_map pointer, describes. The last
  * arguments are the coordinates of the box's first element, innermost first: one signed integer
  * for each of the map's dimensions. The innermost is a multiple of 16 bytes. In shared memory the
- * box is aligned to 128 bytes, and a swizzled one should be aligned to dw_swizzle_period.
+ * box is aligned to 128 bytes, and a swizzled one should be aligned to dw_swizzle_period. Rows
+ * are packed, except that a swizzled row always takes the swizzle's whole width.
  * Completion and proxy fences are as in bulk.h. */
 #ifndef DRYWARP_TENSOR_COPY_H
 #define DRYWARP_TENSOR_COPY_H
@@ -23,12 +24,14 @@
                  (DW_ADDRESS(to), map, DW_ADDRESS(bar), (uint16_t)(mask)), __VA_ARGS__)
 
 /* Stores a box from the CTA's shared memory, in the caller's next bulk group. No coordinate may be
- * negative; what lies beyond the tensor's end is left out. */
+ * negative. What lies beyond the tensor's end is left out, but in whole 16-byte chunks: the chunk
+ * that a row ends in is written in full. */
 #define dw_cp_async_bulk_tensor_to_global(map, from, ...)                                          \
     DW_TENSOR_OP(tensor_store, (DW_RANK(__VA_ARGS__)), (map, DW_ADDRESS(from)), __VA_ARGS__)
 
 /* The same, but each element is combined atomically with what is there. `operation` is a constant
- * that suits the map's type, as in dw_cp_reduce_async_bulk_to_global. */
+ * that suits the map's type, as in dw_cp_reduce_async_bulk_to_global; but S64 has no bitwise
+ * operations, and the TF32 and FTZ types add as F32 does. */
 #define dw_cp_reduce_async_bulk_tensor(operation, map, from, ...)                                  \
     (DW_REQUIRE(DW_IS_BETWEEN(operation, DW_ADD, DW_XOR),                                          \
                 "cp.reduce.async.bulk.tensor has no such operation"),                              \

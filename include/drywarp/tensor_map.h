@@ -20,7 +20,8 @@ typedef struct dw_tensor_map {
 } dw_tensor_map;
 
 /* The elements of a tensor, or of a bulk reduction. This and the enums below have CUDA's numbers.
- * The last three types are for tensors only. */
+ * The last three types are for tensors only: they are f32, but a load rounds TF32 to nearest even,
+ * and a sum of FTZ flushes subnormals. */
 typedef enum dw_data_type {
     DW_DATA_U8 = 0,
     DW_DATA_U16 = 1,
@@ -61,12 +62,12 @@ typedef struct dw_tensor_map_config {
     dw_data_type type;
     uint32_t rank;                     /* 1 to 5 */
     const void *base;                  /* in global memory, aligned to 16 bytes */
-    uint64_t dims[DW_TENSOR_MAX_RANK]; /* in elements, 1 to 2^32 */
+    uint64_t dims[DW_TENSOR_MAX_RANK]; /* in elements, 1 to 2^32; a copy takes 2^31 */
     /* Of dimensions 1 and up, in bytes: multiples of 16, below 2^40. Zero is a stride of zero. */
     uint64_t strides[DW_TENSOR_MAX_RANK - 1];
     /* In elements, 1 to 256. box[0] spans a multiple of 16 bytes, and at most a swizzle's width. */
     uint32_t box[DW_TENSOR_MAX_RANK];
-    /* Take every nth element of the box, up to 8; zero means 1. */
+    /* Take every nth row of the box, up to 8; zero means 1. Dimension 0's has no effect. */
     uint32_t element_strides[DW_TENSOR_MAX_RANK];
     dw_interleave interleave;
     dw_swizzle swizzle;

@@ -12,6 +12,19 @@ static void land(dw_async *operation)
     dw_async_recycle(&copy->tile.cta->cluster->isa->spare_bulk_copies, operation);
 }
 
+/* The ISA forbids this only to a plain copy. A GPU faults on a reduction that has no cluster. */
+static void require_may_stay_at_home(const dw_thread *self, const dw_bulk_copy *copy)
+{
+    const char *what = copy->name->quoted;
+    if (copy->reduction == DW_NO_REDUCTION) {
+        dw_fail(self, DW_KIND_ASYNC_TARGET, "%s cannot copy within the caller's own CTA", what);
+    }
+    if (self->cluster->run->cluster_ctas == 1) {
+        dw_fail(self, DW_KIND_ASYNC_TARGET,
+                "%s to shared memory needs a cluster of more than one CTA", what);
+    }
+}
+
 static void issue_to_one(dw_thread *self, const dw_bulk_copy *described, dw_address tile,
                          dw_address bar)
 {
@@ -23,8 +36,8 @@ static void issue_to_one(dw_thread *self, const dw_bulk_copy *described, dw_addr
         dw_fail(self, DW_KIND_ASYNC_TARGET, "%s writes to %s, but its barrier is in %s", what,
                 dw_name_block(copy->tile.cta).text, dw_name_block(signal.cta).text);
     }
-    if (copy->far.cta == copy->tile.cta && copy->reduction == DW_NO_REDUCTION) {
-        dw_fail(self, DW_KIND_ASYNC_TARGET, "%s cannot copy within the caller's own CTA", what);
+    if (copy->far.cta == copy->tile.cta) {
+        require_may_stay_at_home(self, copy);
     }
     dw_mbarrier_before_signal(self, &signal, DW_EFFECT_SIGNALS);
     dw_require_running(self, &copy->tile, what);

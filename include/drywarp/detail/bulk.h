@@ -20,6 +20,10 @@
      ((DW_IS(type, DW_DATA_F16) || DW_IS(type, DW_DATA_BF16)) &&                                   \
       DW_IS_BETWEEN(operation, DW_MIN, DW_MAX)))
 
+/* These exist only to say what is missing. */
+#define dw_tensor_map_encode_im2col(...) DW_REQUIRE(0, "im2col mode is not modelled")
+#define dw_cp_async_bulk_tensor_im2col(...) dw_tensor_map_encode_im2col(__VA_ARGS__)
+
 #ifndef __CUDACC__
 
 /* A load goes from global to shared memory, a store back, and a send from shared memory to a peer.

@@ -47,12 +47,6 @@ DW_KERNEL_WITH_SHARED(store_at_home, pair_args, args, scratch, s)
     receive(args, s, 4);
 }
 
-static dw_status launch_apart(const dw_kernel *kernel, dw_launch_config config, pair_args args)
-{
-    config.cluster.x = args.faulty ? 1 : 2;
-    return dw_launch(kernel, &config, &args);
-}
-
 enum { READS, EXITS, INVALIDATES };
 
 /* A cluster barrier does not complete the store, so whatever follows it comes too soon. */

@@ -34,6 +34,13 @@ DW_DEVICE void set_up_cluster(scratch *s, uint32_t arrivals)
     dw_cluster_sync();
 }
 
+/* Of two CTAs, makes one cluster for the twin and none for the faulty form. */
+static inline dw_status launch_apart(const dw_kernel *kernel, dw_launch_config config, pair_args args)
+{
+    config.cluster.x = args.faulty ? 1 : 2;
+    return dw_launch(kernel, &config, &args);
+}
+
 /* Lets everyone else get as far as they can. */
 DW_DEVICE void come_last_if(bool last)
 {

@@ -59,6 +59,10 @@ NEEDING(fence, dw_fence(DW_SCOPE_CLUSTER)) /* @fence */
 NEEDING(acquire, dw_fence_explicit(DW_ACQUIRE, DW_SCOPE_GPU)) /* @acquire */
 NEEDING(fence_init, dw_fence_mbarrier_init()) /* @fence_init */
 NEEDING(proxy, dw_fence_proxy_async()) /* @proxy */
+NEEDING(bulk, dw_cp_async_bulk_to_shared(s->data, args->in, 0, &s->bar)) /* @bulk */
+NEEDING(bulk_commit, dw_cp_async_bulk_commit_group()) /* @bulk_commit */
+NEEDING(bulk_wait, dw_cp_async_bulk_wait_group(0)) /* @bulk_wait */
+NEEDING(tensormap, dw_prefetch_tensormap(NULL)) /* @tensormap */
 /* clang-format on */
 
 #define LACKS(name, feature, sm, older)                                                            \
@@ -103,6 +107,10 @@ static const pair pairs[] = {
     LACKS(acquire, "fence.acquire", 90, 89),
     LACKS(fence_init, "fence.mbarrier_init", 90, 89),
     LACKS(proxy, "fence.proxy.async", 90, 89),
+    LACKS(bulk, "cp.async.bulk", 90, 89),
+    LACKS(bulk_commit, "cp.async.bulk.commit_group", 90, 89),
+    LACKS(bulk_wait, "cp.async.bulk.wait_group", 90, 89),
+    LACKS(tensormap, "prefetch.tensormap", 90, 89),
 };
 
 ADD_PAIRS("target", pairs)
