@@ -124,7 +124,8 @@ DW_DEVICE void free_stage(pipeline *ring, uint32_t step)
 
 DW_DEVICE void multiply_tile(float sums[SUMS], pipeline *ring, uint32_t first, uint32_t end)
 {
-    for (uint32_t step = first; step < end; step++) {
+    uint32_t step = first;
+    do {
         /* Part of the stage comes from the peer, hence the scope. */
         dw_mbarrier *full = &ring->full[step % STAGES];
         const uint32_t parity = dw_mbarrier_ring_parity(step, STAGES);
@@ -136,7 +137,7 @@ DW_DEVICE void multiply_tile(float sums[SUMS], pipeline *ring, uint32_t first, u
         dw_wgmma_wait_group(1);
         if (step > first)
             free_stage(ring, step - 1);
-    }
+    } while (++step < end);
     dw_wgmma_wait_group(0); /* now the sums may be read */
     dw_wgmma_pin(sums, SUMS);
     free_stage(ring, end - 1);

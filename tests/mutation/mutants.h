@@ -53,8 +53,8 @@ void select_mutant(const call *changed, mutation change);
 typedef struct survivor {
     const char *source; /* a part of its line */
     mutation change;
-    const char *reason;
     bool fails_strict; /* it is correct only as a production idiom */
+    const char *reason;
 } survivor;
 
 #define EXITS_DURING_STORE "the GPU lets a CTA's last bulk store finish after the CTA has exited"
