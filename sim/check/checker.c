@@ -168,6 +168,7 @@ static void complete_copies(const dw_thread *thread, uint32_t copies)
 
 static uint32_t mark(const dw_thread *thread)
 {
+    dw_watch_of(thread->cluster)->tracks_execution = true;
     return dw_release_now(thread).time;
 }
 

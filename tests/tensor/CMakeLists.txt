@@ -6,3 +6,8 @@ drywarp_add_test(tensor_mma_vectors SOURCES test_mma_vectors.c KERNELS mma_kerne
                  LIBRARIES drywarp_tensor)
 set_property(SOURCE test_mma_vectors.c APPEND PROPERTY
              COMPILE_DEFINITIONS VECTOR_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/vectors")
+
+drywarp_add_test(tensor_wgmma_layout SOURCES test_wgmma_layout.c LIBRARIES drywarp_tensor m)
+drywarp_add_test(tensor_wgmma_vectors KERNELS test_wgmma_vectors.c)
+target_compile_definitions(tensor_wgmma_vectors PRIVATE
+                           VECTOR_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/vectors")
