@@ -11,8 +11,8 @@ enum { MATRIX_COLUMNS = 44, MATRIX_ROWS = 15, MOST_TILE_BYTES = TILE_ROWS * 128 
 /* The map is not first, so the arguments must be laid out for its alignment. */
 typedef struct slice_args {
     uint32_t *out;
-    dw_tensor_map map;
     dw_swizzle swizzle;
+    dw_tensor_map map;
 } slice_args;
 
 typedef struct sliced_tile {
@@ -55,7 +55,7 @@ CASE_BULK(tensor_multicast, 3, 3)
                          dw_swizzle_width(swizzle) / sizeof(uint32_t), SLICE_ROWS);
     config.swizzle = swizzle;
     config.oob_fill = DW_OOB_FILL_NAN;
-    slice_args args = {tiles.device, {{0}}, swizzle};
+    slice_args args = {tiles.device, swizzle, {{0}}};
     if (dw_tensor_map_encode_tiled(&args.map, &config) != DW_OK) {
         case_fail(test, "the tensor map", "it is refused");
     }

@@ -246,21 +246,25 @@ void dw_require_unsealed(const dw_thread *self, const dw_place *place, const cha
     }
 }
 
+void dw_save_before_write(const dw_thread *self, const dw_place *place)
+{
+    dw_snapshot *snapshot = self->cluster->run->snapshot;
+    if (snapshot != NULL && place->allocation != NULL &&
+        !dw_snapshot_before_write(snapshot, place->allocation,
+                                  (size_t)(place->host - place->allocation->base), place->bytes)) {
+        dw_cluster_out_of_memory(self->cluster);
+    }
+}
+
 void dw_touch(dw_thread *self, const dw_place *place, const dw_access *access)
 {
     if ((place->space & DW_SPACE_DEVICE) == 0) {
         return;
     }
     dw_require_unsealed(self, place, dw_access_name(access->kind));
-    dw_snapshot *snapshot = self->cluster->run->snapshot;
     if (access->kind != DW_READ) {
         self->effects += access->order == DW_WEAK;
-        if (snapshot != NULL && place->allocation != NULL &&
-            !dw_snapshot_before_write(snapshot, place->allocation,
-                                      (size_t)(place->host - place->allocation->base),
-                                      place->bytes)) {
-            dw_cluster_out_of_memory(self->cluster);
-        }
+        dw_save_before_write(self, place);
     }
     DW_ANNOUNCE(self->cluster, access, self, place, access);
 }

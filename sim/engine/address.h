@@ -80,6 +80,9 @@ void *dw_shared_pointer(const dw_thread *self, uint32_t address);
 /* Ends the launch if the place overlaps a live mbarrier. */
 void dw_require_unsealed(const dw_thread *self, const dw_place *place, const char *what);
 
+/* Keeps what a global place holds, for the schedules that follow this one. */
+void dw_save_before_write(const dw_thread *self, const dw_place *place);
+
 /* Call just before a thread's access: checks the seals, saves what it overwrites, and tells the
  * listener. */
 void dw_touch(dw_thread *self, const dw_place *place, const dw_access *access);

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "engine/events.h"
-#include "engine/snapshot.h"
 #include "isa/bulk_copy.h"
 #include "isa/mbarrier_object.h"
 #include "isa/state.h"
@@ -100,17 +99,6 @@ static piece_list *far_pieces(dw_cluster *cluster, const dw_bulk_copy *copy)
     return list;
 }
 
-static void guard(const dw_thread *self, const dw_place *place, bool writes, const char *what)
-{
-    dw_require_unsealed(self, place, what);
-    dw_snapshot *snapshot = self->cluster->run->snapshot;
-    if (writes && snapshot != NULL && place->allocation != NULL &&
-        !dw_snapshot_before_write(snapshot, place->allocation,
-                                  (size_t)(place->host - place->allocation->base), place->bytes)) {
-        dw_cluster_out_of_memory(self->cluster);
-    }
-}
-
 static dw_footprint read_of(const dw_bulk_copy *copy, const dw_place *region,
                             const piece_list *list)
 {
@@ -148,7 +136,10 @@ static void announce(const dw_thread *self, const dw_bulk_copy *copy, dw_footpri
     for (size_t i = 0; i < footprint.piece_count; i++) {
         place.host = footprint.pieces[i].host;
         place.bytes = footprint.pieces[i].bytes;
-        guard(self, &place, writes, writes ? copy->name->write : copy->name->read);
+        dw_require_unsealed(self, &place, writes ? copy->name->write : copy->name->read);
+        if (writes) {
+            dw_save_before_write(self, &place);
+        }
     }
     DW_ANNOUNCE(self->cluster, async_access, self, &footprint);
 }

@@ -35,7 +35,8 @@ DW_DEVICE void set_up_cluster(scratch *s, uint32_t arrivals)
 }
 
 /* Of two CTAs, makes one cluster for the twin and none for the faulty form. */
-static inline dw_status launch_apart(const dw_kernel *kernel, dw_launch_config config, pair_args args)
+static inline dw_status launch_apart(const dw_kernel *kernel, dw_launch_config config,
+                                     pair_args args)
 {
     config.cluster.x = args.faulty ? 1 : 2;
     return dw_launch(kernel, &config, &args);

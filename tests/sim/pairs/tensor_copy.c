@@ -2,7 +2,7 @@
  * tensor is 8 rows of 32 words, the box is all of it, and the tile is swizzled by 128 bytes. */
 #include "harness/pair.h"
 
-enum { COLUMNS = 32, ROWS = 8, BOX_BYTES = COLUMNS * ROWS * sizeof(uint32_t) };
+enum { COLUMNS = 32, ROWS = 8, BOX_BYTES = sizeof(uint32_t) * COLUMNS * ROWS };
 
 /* clang-format off */
 enum {
