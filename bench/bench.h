@@ -12,5 +12,6 @@ bool bench_deadlock(void);
 bool bench_check_cost(void);
 bool bench_cluster_barrier(void);
 bool bench_shadow_memory(void);
+bool bench_tensor_product(void);
 
 #endif

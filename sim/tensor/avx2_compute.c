@@ -17,6 +17,11 @@ enum { ROWS = 4 };
 /* With up to 25 kept bits, a sum's last place is then at least 2^-126, and the sum below 2^127. */
 enum { LEAST_LEADING = -101, GREATEST_LEADING = 119 };
 
+/* gcc copies a __m256i that a loop carries, each time round, unless its lanes have their own type.
+ */
+typedef int16_t int16x16 __attribute__((vector_size(32)));
+typedef uint32_t uint32x8 __attribute__((vector_size(32)));
+
 typedef struct row_state {
     __m256 addend;
     __m256i leading;
@@ -50,22 +55,23 @@ DW_AVX2_INLINE __m256i overflowed(__m256i x, __m256i y, __m256i sum)
 
 DW_AVX2_INLINE void find_largest_products(const dw_tile *tile, size_t top, __m256i *exponents)
 {
+    int16x16 pairs[ROWS];
     FOR_EACH_ROW(row)
     {
-        exponents[row] = _mm256_set1_epi16(INT16_MIN);
+        pairs[row] = (int16x16)_mm256_set1_epi16(INT16_MIN);
     }
     for (size_t pair = tile->first / 2; pair < tile->end / 2; pair++) {
         const __m256i b = dw_avx2_load(tile->b->exponent_pairs[pair]);
         FOR_EACH_ROW(row)
         {
             const __m256i a = dw_avx2_all((int32_t)tile->a->exponent_pairs[pair][top + row]);
-            exponents[row] = _mm256_max_epi16(exponents[row], _mm256_add_epi16(a, b));
+            pairs[row] = (int16x16)_mm256_max_epi16((__m256i)pairs[row], _mm256_add_epi16(a, b));
         }
     }
     FOR_EACH_ROW(row)
     {
         const __m256i on_top =
-            _mm256_max_epi16(exponents[row], _mm256_slli_epi32(exponents[row], 16));
+            _mm256_max_epi16((__m256i)pairs[row], _mm256_slli_epi32((__m256i)pairs[row], 16));
         exponents[row] = _mm256_srai_epi32(on_top, 16);
     }
 }
@@ -91,19 +97,18 @@ DW_AVX2_INLINE __m256i cut(__m256 term, __m256 scale)
 }
 
 DW_AVX2_INLINE void add_products(const dw_tile *tile, size_t top, const __m256 *scales,
-                                 __m256i *sums)
+                                 uint32x8 *sums)
 {
     FOR_EACH_ROW(row)
     {
-        sums[row] = _mm256_setzero_si256();
+        sums[row] = (uint32x8){0};
     }
-#pragma GCC unroll 2
     for (size_t k = tile->first; k < tile->end; k++) {
         const __m256 b = _mm256_loadu_ps(tile->b->values[k]);
         FOR_EACH_ROW(row)
         {
             const __m256 a = _mm256_broadcast_ss(&tile->a->values[k][top + row]);
-            sums[row] = _mm256_add_epi32(sums[row], cut(_mm256_mul_ps(a, b), scales[row]));
+            sums[row] += (uint32x8)cut(_mm256_mul_ps(a, b), scales[row]);
         }
     }
 }
@@ -123,19 +128,20 @@ DW_AVX2_INLINE __m256i rounded(__m256i sum, __m256 unit, bool is_f16)
 }
 
 /* Returns the declined outputs, counted from row `top`. */
-DW_AVX2_INLINE dw_tile_outputs fuse_rows(const dw_tile *tile, size_t top, bool is_f16)
+DW_AVX2_INLINE dw_tile_outputs fuse_rows(const dw_tile *tile, const dw_dot_rules *rules, size_t top,
+                                         bool is_f16)
 {
-    const dw_dot_rules rules = *tile->rules->dot;
-    const __m256i kept_bits = dw_avx2_all((int32_t)rules.kept_bits);
-    const __m256i result_bits = dw_avx2_all((int32_t)(UINT32_MAX << rules.cleared_bits));
-    __m256i largest[ROWS], products[ROWS];
+    const __m256i kept_bits = dw_avx2_all((int32_t)rules->kept_bits);
+    const __m256i result_bits = dw_avx2_all((int32_t)(UINT32_MAX << rules->cleared_bits));
+    __m256i largest[ROWS];
+    uint32x8 products[ROWS];
     __m256 scales[ROWS];
     row_state rows[ROWS];
     find_largest_products(tile, top, largest);
     FOR_EACH_ROW(row)
     {
         const __m256i c = dw_avx2_load(&tile->accumulators[(top + row) * tile->stride]);
-        rows[row] = start_row(&rules, largest[row], widened(c, is_f16));
+        rows[row] = start_row(rules, largest[row], widened(c, is_f16));
         scales[row] = dw_avx2_power_of_two(_mm256_sub_epi32(kept_bits, rows[row].leading));
     }
     add_products(tile, top, scales, products);
@@ -144,9 +150,9 @@ DW_AVX2_INLINE dw_tile_outputs fuse_rows(const dw_tile *tile, size_t top, bool i
     {
         uint32_t *out = &tile->accumulators[(top + row) * tile->stride];
         const __m256i addend = cut(rows[row].addend, scales[row]);
-        const __m256i sum = _mm256_add_epi32(products[row], addend);
+        const __m256i sum = _mm256_add_epi32((__m256i)products[row], addend);
         const __m256i declined =
-            _mm256_or_si256(rows[row].declined, overflowed(products[row], addend, sum));
+            _mm256_or_si256(rows[row].declined, overflowed((__m256i)products[row], addend, sum));
         const __m256 unit = dw_avx2_power_of_two(_mm256_sub_epi32(rows[row].leading, kept_bits));
         const __m256i result = _mm256_and_si256(rounded(sum, unit, is_f16), result_bits);
         dw_avx2_store(out, chosen(declined, dw_avx2_load(out), result));
@@ -159,13 +165,13 @@ DW_AVX2_INLINE dw_tile_outputs fuse_rows(const dw_tile *tile, size_t top, bool i
 /* The products of one instruction cannot overflow by themselves. */
 DW_AVX2_INLINE void add_integer_rows(const dw_tile *tile, size_t top)
 {
-    __m256i products[ROWS] = {{0}};
+    uint32x8 products[ROWS] = {{0}};
     for (size_t pair = tile->first / 2; pair < tile->end / 2; pair++) {
         const __m256i b = dw_avx2_load(tile->b->integer_pairs[pair]);
         FOR_EACH_ROW(row)
         {
             const __m256i a = dw_avx2_all((int32_t)tile->a->integer_pairs[pair][top + row]);
-            products[row] = _mm256_add_epi32(products[row], _mm256_madd_epi16(a, b));
+            products[row] += (uint32x8)_mm256_madd_epi16(a, b);
         }
     }
     const bool saturates = tile->rules->kind == DW_SUM_SATURATING;
@@ -173,24 +179,27 @@ DW_AVX2_INLINE void add_integer_rows(const dw_tile *tile, size_t top)
     {
         uint32_t *out = &tile->accumulators[(top + row) * tile->stride];
         const __m256i c = dw_avx2_load(out);
-        const __m256i sum = _mm256_add_epi32(c, products[row]);
+        const __m256i sum = _mm256_add_epi32(c, (__m256i)products[row]);
         const __m256i limit = chosen(c, dw_avx2_all(INT32_MIN), dw_avx2_all(INT32_MAX));
-        dw_avx2_store(out, saturates ? chosen(overflowed(c, products[row], sum), limit, sum) : sum);
+        dw_avx2_store(
+            out, saturates ? chosen(overflowed(c, (__m256i)products[row], sum), limit, sum) : sum);
     }
 }
 
 DW_AVX2 dw_tile_outputs dw_avx2_compute(const dw_tile *tile)
 {
     const dw_tile own = *tile; /* which no store to an accumulator can change */
+    if (own.rules->kind != DW_SUM_FUSED) {
+        add_integer_rows(&own, 0);
+        add_integer_rows(&own, ROWS);
+        return 0;
+    }
+    const dw_dot_rules rules = *own.rules->dot;
     dw_tile_outputs left = 0;
     for (size_t top = 0; top < DW_PANEL_LINES; top += ROWS) {
-        if (own.rules->kind != DW_SUM_FUSED) {
-            add_integer_rows(&own, top);
-        } else if (own.rules->dot->accumulator == &dw_format_f16) {
-            left |= fuse_rows(&own, top, true) << top * DW_PANEL_LINES;
-        } else {
-            left |= fuse_rows(&own, top, false) << top * DW_PANEL_LINES;
-        }
+        const bool is_f16 = rules.accumulator == &dw_format_f16;
+        left |= (is_f16 ? fuse_rows(&own, &rules, top, true) : fuse_rows(&own, &rules, top, false))
+                << top * DW_PANEL_LINES;
     }
     return left;
 }

@@ -1,4 +1,4 @@
-foreach(subject convert float_add layout mma_rules)
+foreach(subject convert float_add fma_f64 layout mma_forms mma_rules vector_path)
   drywarp_add_test(tensor_${subject} SOURCES test_${subject}.c LIBRARIES drywarp_tensor m)
 endforeach()
 

@@ -1,4 +1,4 @@
-/* PTX ISA: ldmatrix, mma. */
+/* PTX ISA: ldmatrix, stmatrix, movmatrix, mma. */
 #include "pairs/scratch.h"
 
 /* Word i holds i, so that a plain x1 load gives each lane its own number. */
@@ -29,7 +29,7 @@ DW_DEVICE uint32_t multiply_ones(void)
     return (uint32_t)sums[0];
 }
 
-enum { MISALIGNED, GLOBAL, BEYOND, BARRIER };
+enum { MISALIGNED, GLOBAL, BEYOND, BARRIER, REPEATED };
 
 DW_KERNEL_WITH_SHARED(bad_row, pair_args, args, scratch, s)
 {
@@ -94,7 +94,53 @@ DW_KERNEL(fragment_beyond_allocation, pair_args, args)
     tally(args, (uint32_t)sums[3]);
 }
 
+DW_DEVICE void store_lanes(void *row)
+{
+    const uint32_t fragment = dw_laneid();
+    dw_stmatrix_x1(row, &fragment); /* @stmatrix */
+}
+
+DW_KERNEL_WITH_SHARED(bad_stored_row, pair_args, args, scratch, s)
+{
+    set_up(s, 1);
+    void *const wrong[] = {&s->data[2], args->in, &s->data[SCRATCH_WORDS], &s->bar, s->data};
+    store_lanes(args->faulty && dw_laneid() == 5 ? wrong[args->variant] : own_row(s));
+    dw_syncwarp(DW_FULL_MASK);
+    tally(args, s->data[dw_laneid()]);
+}
+
+/* The lanes meet, but that orders no memory. */
+DW_KERNEL_WITH_SHARED(row_read_too_soon, pair_args, args, scratch, s)
+{
+    store_lanes(own_row(s));
+    if (!args->faulty) {
+        dw_syncwarp(DW_FULL_MASK);
+    }
+    tally(args, dw_ld_shared(&s->data[dw_laneid()])); /* @soon */
+}
+
+DW_KERNEL_WITH_SHARED(lane_misses_move, pair_args, args, scratch, s)
+{
+    if (args->faulty && dw_laneid() == 31) {
+        return;
+    }
+    if (args->variant == 0) {
+        store_lanes(own_row(s));
+    }
+    tally(args, dw_movmatrix_trans(0x10001) & 1); /* @movmatrix */
+}
+
+/* Each element is 8, which is 0x4800. */
+DW_KERNEL(f16_sums, pair_args, args)
+{
+    const uint32_t ones[] = {0x3C003C00, 0x3C003C00};
+    uint32_t sums[2] = {0};
+    dw_mma_sync(DW_MMA_M16N8K8_F16_F16, sums, ones, ones, sums); /* @f16_sums */
+    tally(args, sums[1] >> 16);
+}
+
 enum { SUM_OF_LANES = 31 * 32 / 2 };
+#define STORED_AT "]: an `stmatrix` row of 16 bytes at "
 #define ROW_AT "]: an `ldmatrix` row of 16 bytes at "
 
 /* clang-format off */
@@ -135,6 +181,29 @@ static const pair pairs[] = {
     {&fragment_beyond_allocation, .threads = 32, .results = {32}, .report =
      "@fault: error[out-of-bounds]: an operand of 8 bytes at offset 16380 of a global allocation "
      "is out of bounds"},
+    {&bad_stored_row, .variant = MISALIGNED, .threads = 32, .results = {SUM_OF_LANES}, .report =
+     "@stmatrix: error[misaligned" STORED_AT "`s.data[2]` is not aligned to 16 bytes"},
+    {&bad_stored_row, .variant = GLOBAL, .threads = 32, .results = {SUM_OF_LANES}, .report =
+     "@stmatrix: error[wrong-space" STORED_AT "offset 0 of a global allocation must be in the "
+     "caller's own shared memory"},
+    {&bad_stored_row, .variant = BEYOND, .threads = 32, .results = {SUM_OF_LANES}, .report =
+     "@stmatrix: error[out-of-bounds" STORED_AT "shared offset 0x610 is out of bounds"},
+    {&bad_stored_row, .variant = BARRIER, .threads = 32, .results = {SUM_OF_LANES}, .report =
+     "@stmatrix: error[mbarrier-access]: a store overlaps the live mbarrier `s.bar`"},
+    {&bad_stored_row, .variant = REPEATED, .threads = 32, .results = {SUM_OF_LANES}, .report =
+     "@stmatrix: error[race]: "},
+    {&row_read_too_soon, .threads = 32, .results = {SUM_OF_LANES}, .report =
+     "@soon: error[race]: "},
+    {&lane_misses_move, .variant = 0, .threads = 32, .results = {32}, .report =
+     "@stmatrix: error[divergence]: `stmatrix` needs all 32 lanes, and lane 31 of warp 0 has "
+     "exited or does not exist"},
+    {&lane_misses_move, .variant = 1, .threads = 32, .results = {32}, .report =
+     "@movmatrix: error[divergence]: `movmatrix` needs all 32 lanes, and lane 31 of warp 0 has "
+     "exited or does not exist"},
+    {&f16_sums, .threads = 32, .launch = launch_on_turing, .results = {32 * 0x4800},
+     .status = DW_ERROR_LIMIT, .report =
+     "@f16_sums: error[unsupported]: `mma.m16n8k8.f16.f16.f16.f16` is not modelled on sm_75, for "
+     "want of published rules for its rounding"},
 };
 /* clang-format on */
 

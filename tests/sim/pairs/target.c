@@ -39,6 +39,11 @@ NEEDING(relu, dw_cvt_f16_f32_explicit(1.0F, DW_CVT_RELU)) /* @relu */
 NEEDING(k16, dw_mma_m16n8k16_f32_e4m3(sums, zeros, zeros, sums)) /* @k16 */
 NEEDING(k32, dw_mma_m16n8k32_f32_e4m3(sums, zeros, zeros, sums)) /* @k32 */
 NEEDING(cvt_e4m3, dw_cvt_e4m3x2_f32(1.0F, 2.0F)) /* @cvt_e4m3 */
+NEEDING(tf32, dw_mma_m16n8k8_f32_tf32(sums, zeros, zeros, sums)) /* @tf32 */
+NEEDING(cvt_rna, dw_cvt_rna_tf32_f32(1.0F)) /* @cvt_rna */
+NEEDING(cvt_e5m2, dw_cvt_e5m2x2_f32(1.0F, 2.0F)) /* @cvt_e5m2 */
+NEEDING(cvt_tf32, dw_cvt_tf32_f32(1.0F)) /* @cvt_tf32 */
+NEEDING(stmatrix, dw_stmatrix_x1(&s->data[(size_t)dw_laneid() * 4], zeros)) /* @stmatrix */
 NEEDING(relaxed, dw_mbarrier_arrive_explicit(&s->bar, 1, DW_RELAXED, DW_SCOPE_CTA)) /* @relaxed */
 NEEDING(scope, dw_mbarrier_arrive_explicit(&s->bar, 1, DW_RELEASE, DW_SCOPE_CLUSTER)) /* @scope */
 NEEDING(remote, dw_mbarrier_arrive_remote(&s->bar)) /* @remote */
@@ -87,6 +92,11 @@ static const pair pairs[] = {
     LACKS(k16, "mma.m16n8k16.f32.e4m3.e4m3.f32", 89, 86),
     LACKS(k32, "mma.m16n8k32.f32.e4m3.e4m3.f32", 89, 86),
     LACKS(cvt_e4m3, "cvt.e4m3x2.f32", 89, 86),
+    LACKS(tf32, "mma.m16n8k8.f32.tf32.tf32.f32", 80, 75),
+    LACKS(cvt_rna, "cvt.rna.tf32.f32", 80, 75),
+    LACKS(cvt_e5m2, "cvt.e5m2x2.f32", 89, 86),
+    LACKS(cvt_tf32, "cvt.tf32.f32", 90, 89),
+    LACKS(stmatrix, "stmatrix", 90, 89),
     LACKS(relaxed, "mbarrier.relaxed", 90, 89),
     LACKS(scope, ".cluster", 90, 89),
     LACKS(remote, "mbarrier.arrive.shared::cluster", 90, 89),
