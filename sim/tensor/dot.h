@@ -26,8 +26,8 @@ typedef struct dw_dot_rules {
 /* Sets an element, once, in an operand that started as all zero bits. */
 void dw_dot_set(dw_dot_operand *operand, uint32_t index, const dw_format *format, dw_number number);
 
-/* The bits of c + a . b over `length` elements, a multiple of rules->block. Each block's result
- * is the next one's addend. */
+/* The bits of c + a . b over `length` elements: at most one block, or whole blocks. Each block's
+ * result is the next one's addend. */
 uint32_t dw_dot(const dw_dot_rules *rules, const dw_dot_operand *a, const dw_dot_operand *b,
                 uint32_t length, uint32_t c);
 

@@ -22,7 +22,7 @@ typedef enum dw_sum_kind {
 
 typedef struct dw_product_rules {
     dw_sum_kind kind;
-    uint32_t k;              /* a power of two; fills at least half a line, or is 4 */
+    uint32_t k;              /* fills a line, or half of one */
     const dw_dot_rules *dot; /* of a fused sum: see datapath.h */
     bool widens_to_f16;      /* fp8 becomes f16 first, which normalises e4m3's subnormals */
     bool scalar_only;        /* use the reference code even where the host has a vector path */

@@ -40,10 +40,11 @@ static const dw_vector_path *chosen_path;
 __attribute__((constructor)) static void choose_path(void)
 {
     static const dw_vector_path avx2 = {"AVX2", dw_avx2_decode, enter, leave, dw_avx2_compute, add};
-    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+    unsigned unused = 0;
+    unsigned features = 0;
     __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx2") && __get_cpuid(1, &eax, &ebx, &ecx, &edx) &&
-        (ecx & bit_F16C)) {
+    __get_cpuid(1, &unused, &unused, &features, &unused);
+    if (__builtin_cpu_supports("avx2") && (features & bit_F16C)) {
         chosen_path = &avx2;
     }
 }

@@ -116,7 +116,7 @@ DW_KERNEL_WITH_SHARED(row_read_too_soon, pair_args, args, scratch, s)
     if (!args->faulty) {
         dw_syncwarp(DW_FULL_MASK);
     }
-    tally(args, dw_ld_shared(&s->data[dw_laneid()])); /* @soon */
+    tally(args, dw_ld_shared_u32(&s->data[dw_laneid()])); /* @soon */
 }
 
 DW_KERNEL_WITH_SHARED(lane_misses_move, pair_args, args, scratch, s)
@@ -190,10 +190,9 @@ static const pair pairs[] = {
      "@stmatrix: error[out-of-bounds" STORED_AT "shared offset 0x610 is out of bounds"},
     {&bad_stored_row, .variant = BARRIER, .threads = 32, .results = {SUM_OF_LANES}, .report =
      "@stmatrix: error[mbarrier-access]: a store overlaps the live mbarrier `s.bar`"},
-    {&bad_stored_row, .variant = REPEATED, .threads = 32, .results = {SUM_OF_LANES}, .report =
-     "@stmatrix: error[race]: "},
-    {&row_read_too_soon, .threads = 32, .results = {SUM_OF_LANES}, .report =
-     "@soon: error[race]: "},
+    {&bad_stored_row, .variant = REPEATED, .threads = 32, .results = {SUM_OF_LANES},
+     .findings = "race @stmatrix"},
+    {&row_read_too_soon, .threads = 32, .results = {SUM_OF_LANES}, .findings = "race @soon @stmatrix"},
     {&lane_misses_move, .variant = 0, .threads = 32, .results = {32}, .report =
      "@stmatrix: error[divergence]: `stmatrix` needs all 32 lanes, and lane 31 of warp 0 has "
      "exited or does not exist"},
