@@ -120,8 +120,8 @@ CASE_BULK(wgmma_descriptors, 8, 1)
 #define TWO_N(X, form, n, step) X(form, n) X(form, (n) + (step))
 #define EIGHT_N(X, form, n, step)                                                                  \
     TWO_N(X, form, n, step)                                                                        \
-    TWO_N(X, form, (n) + 2 * (step), step) TWO_N(X, form, (n) + 4 * (step), step)                  \
-        TWO_N(X, form, (n) + 6 * (step), step)
+    TWO_N(X, form, (n) + 2 * (step), step)                                                         \
+    TWO_N(X, form, (n) + 4 * (step), step) TWO_N(X, form, (n) + 6 * (step), step)
 #define FLOAT_N(X, form)                                                                           \
     EIGHT_N(X, form, 8, 8) EIGHT_N(X, form, 72, 8) EIGHT_N(X, form, 136, 8) EIGHT_N(X, form, 200, 8)
 #define INTEGER_N(X, form) TWO_N(X, form, 8, 16) EIGHT_N(X, form, 16, 16) EIGHT_N(X, form, 144, 16)
@@ -148,9 +148,11 @@ CASE_BULK(wgmma_descriptors, 8, 1)
         case_out(args)[0] = digest_of(d, CASE_LENGTH(d));                                          \
     }
 
+/* NOLINTBEGIN(readability-function-size): n is a constant, so each needs a call of its own */
 EVERY_N_KERNEL(wgmma_every_f32_n, DW_WGMMA_F32_F16, float, FLOAT_N)
 EVERY_N_KERNEL(wgmma_every_f16_n, DW_WGMMA_F16_F16, uint32_t, FLOAT_N)
 EVERY_N_KERNEL(wgmma_every_s32_n, DW_WGMMA_S32_U8_S8, int32_t, INTEGER_N)
+/* NOLINTEND(readability-function-size) */
 
 CASE_BULK(wgmma_every_n, 1, 1)
 {

@@ -69,6 +69,7 @@ bool dw_wgmma_overruns_rows(const dw_wgmma_matrix *matrix, uint32_t lines)
 {
     const uint32_t width = dw_swizzle_width(matrix->swizzle);
     const uint32_t into_row = matrix->start % width;
-    const size_t run = matrix->transposed ? lines * TRANSPOSED_ELEMENT_BYTES : sizeof(dw_line);
+    const size_t run =
+        matrix->transposed ? (size_t)lines * TRANSPOSED_ELEMENT_BYTES : sizeof(dw_line);
     return into_row != 0 && into_row + run > width;
 }

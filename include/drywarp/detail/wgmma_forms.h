@@ -43,7 +43,7 @@ enum {
 #define DW_WGMMA_TAKES_16_BITS(form)                                                               \
     (DW_IS(form, DW_WGMMA_F16_F16) || DW_IS_BETWEEN(form, DW_WGMMA_F32_F16, DW_WGMMA_F32_BF16))
 
-#define DW_WGMMA_D_REGISTERS(form, n) ((n) / (2 << DW_WGMMA_GIVES_F16(form)))
+#define DW_WGMMA_D_REGISTERS(form, n) ((n) >> (1 + DW_WGMMA_GIVES_F16(form)))
 #define DW_WGMMA_HAS_N(form, n)                                                                    \
     (DW_IS_BETWEEN(n, 8, 256) && (int)(n) % (8 << (DW_WGMMA_GIVES_S32(form) && (int)(n) > 32)) == 0)
 

@@ -4,7 +4,7 @@
 DW_DEVICE void multiply(const pair_args *args, uint64_t a, uint64_t b, bool scale_d)
 {
     float d[4] = {0};
-    dw_wgmma_fence();                       /* @fence */
+    dw_wgmma_fence();                      /* @fence */
     dw_wgmma_ss(F16, 8, d, a, b, scale_d); /* @multiply */
     finish_wgmma();
     report(args, d[0]);

@@ -41,14 +41,14 @@ DW_KERNEL_WITH_SHARED(touched_while_pending, pair_args, args, tiles, s)
     }
     dw_wgmma_fence();
     switch (args->variant) {
-    case STORE_D: d[3] = 0; break;                                                  /* @store */
-    case COPY_D: memcpy(other, d, sizeof other); break;                             /* @copy */
-    case FILL_A: memset(a, 0, sizeof a); break;                                     /* @fill */
-    case LOAD_MATRIX: dw_ldmatrix_x1(&a[3], s->ones); break;                        /* @matrix */
-    case OTHER_SHAPE: dw_wgmma_ss(DW_WGMMA_F16_F16, 8, d, ones, ones, true); break; /* @shape */
+    case STORE_D: d[3] = 0; break;                                                     /* @store */
+    case COPY_D: memcpy(other, d, sizeof other); break;                                /* @copy */
+    case FILL_A: memset(a, 0, sizeof a); break;                                        /* @fill */
+    case LOAD_MATRIX: dw_ldmatrix_x1(&a[3], s->ones); break;                           /* @matrix */
+    case OTHER_SHAPE: dw_wgmma_ss(DW_WGMMA_F16_F16, 8, d, ones, ones, true); break;    /* @shape */
     case SHIFTED_D: dw_wgmma_ss(DW_WGMMA_F16_F16, 16, &d[2], ones, ones, true); break; /* @shift */
-    case D_AS_A: dw_wgmma_rs(DW_WGMMA_F16_F16, 16, other, d, ones, true); break;    /* @as_a */
-    default: dw_wgmma_ss(DW_WGMMA_F16_F16, 16, a, ones, ones, true); break;         /* @as_d */
+    case D_AS_A: dw_wgmma_rs(DW_WGMMA_F16_F16, 16, other, d, ones, true); break;       /* @as_a */
+    default: dw_wgmma_ss(DW_WGMMA_F16_F16, 16, a, ones, ones, true); break;            /* @as_d */
     }
     finish_wgmma();
     report(args, dw_cvt_f32_f16((uint16_t)d[0]));
