@@ -21,7 +21,8 @@ typedef struct change {
 typedef struct sweep {
     dw_inspection seen;
     change known[KNOWN_CHANGES];
-    uint32_t changes; /* how many it has learnt; the oldest make room */
+    uint32_t changes;  /* how many it has learnt; the oldest make room */
+    cell_past written; /* of a read: the writes that it was last set against */
 } sweep;
 
 static bool is_same_link(dw_link a, dw_link b)
@@ -71,22 +72,60 @@ static void repeat(const change *known, dw_open_page *open, uint32_t cell)
     }
 }
 
-static void sweep_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell)
+static bool repeat_if_known(const sweep *state, const cell_past *before, dw_open_page *open,
+                            uint32_t cell)
+{
+    for (uint32_t age = 1; age <= state->changes && age <= KNOWN_CHANGES; age++) {
+        const change *known = &state->known[(state->changes - age) % KNOWN_CHANGES];
+        if (is_same_past(&known->before, before)) {
+            repeat(known, open, cell);
+            return true;
+        }
+    }
+    return false;
+}
+
+static change *begin_change(sweep *state, dw_record_supply *supply, cell_past before)
+{
+    change *learnt = &state->known[state->changes++ % KNOWN_CHANGES];
+    forget(supply, learnt);
+    learnt->before = shared(supply, before);
+    return learnt;
+}
+
+static void sweep_written_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell)
 {
     sweep *state = (sweep *)seen;
     const cell_past before = past_of(open->page, cell);
-    for (uint32_t age = 1; age <= state->changes && age <= KNOWN_CHANGES; age++) {
-        const change *known = &state->known[(state->changes - age) % KNOWN_CHANGES];
-        if (is_same_past(&known->before, &before)) {
-            repeat(known, open, cell);
-            return;
-        }
+    if (!repeat_if_known(state, &before, open, cell)) {
+        change *learnt = begin_change(state, open->supply, before);
+        dw_inspect_cell(seen, open, cell);
+        learnt->after = shared(open->supply, past_of(open->page, cell));
     }
-    change *learnt = &state->known[state->changes++ % KNOWN_CHANGES];
-    forget(open->supply, learnt);
-    learnt->before = shared(open->supply, before);
-    dw_inspect_cell(seen, open, cell);
-    learnt->after = shared(open->supply, past_of(open->page, cell));
+}
+
+static cell_past reads_of(const dw_shadow_page *page, uint32_t cell)
+{
+    return (cell_past){.links[DW_WEAK_READS] = dw_shadow_get(page, DW_WEAK_READS, cell)};
+}
+
+/* Where each thread has written a part of the tile, the cells still have their readers in common.
+ */
+static void sweep_read_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell)
+{
+    sweep *state = (sweep *)seen;
+    cell_past written = past_of(open->page, cell);
+    written.links[DW_WEAK_READS] = (dw_link){0, 0};
+    if (state->changes == 0 || !is_same_past(&written, &state->written)) {
+        dw_inspect_writes_before(seen, open, cell);
+        state->written = written;
+    }
+    const cell_past before = reads_of(open->page, cell);
+    if (!repeat_if_known(state, &before, open, cell)) {
+        change *learnt = begin_change(state, open->supply, before);
+        dw_chain_add(&seen->now, open, DW_WEAK_READS, cell);
+        learnt->after = shared(open->supply, reads_of(open->page, cell));
+    }
 }
 
 static void stamp(dw_deed *deed, const dw_footprint *footprint)
@@ -139,7 +178,11 @@ void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
     }
     for (size_t i = 0; i < footprint->piece_count; i++) {
         state.seen.offset = (size_t)(footprint->pieces[i].host - place.host);
-        dw_visit_cells(&state.seen, footprint->pieces[i].bytes, sweep_cell);
+        if (footprint->kind == DW_READ) {
+            dw_visit_cells(&state.seen, footprint->pieces[i].bytes, sweep_read_cell);
+        } else {
+            dw_visit_cells(&state.seen, footprint->pieces[i].bytes, sweep_written_cell);
+        }
     }
     for (uint32_t i = 0; i < state.changes && i < KNOWN_CHANGES; i++) {
         forget(&state.seen.now.space->supply, &state.known[i]);

@@ -138,6 +138,23 @@ static void scan_weak_writes(const dw_inspection *seen, dw_link chain)
     }
 }
 
+static void note_written(dw_inspection *seen, const dw_open_page *open, uint32_t cell)
+{
+    const dw_link strong = dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell);
+    const bool written = dw_shadow_get(open->page, DW_WEAK_WRITES, cell).record != 0 ||
+                         (strong.record != 0 &&
+                          dw_record_at(open->supply->pool, strong)->chain.commutes != DW_ALL_READS);
+    seen->some_written |= written;
+    seen->some_unwritten |= !written;
+}
+
+void dw_inspect_writes_before(dw_inspection *seen, const dw_open_page *open, uint32_t cell)
+{
+    note_written(seen, open, cell);
+    scan_weak_writes(seen, dw_shadow_get(open->page, DW_WEAK_WRITES, cell));
+    scan(seen, dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell));
+}
+
 static void inspect_read(dw_inspection *seen, dw_open_page *open, uint32_t cell)
 {
     const dw_party *party = &seen->now.party;
@@ -149,10 +166,10 @@ static void inspect_read(dw_inspection *seen, dw_open_page *open, uint32_t cell)
         weak.thread == party->thread && write->deed.time == party->deed.time &&
         write->deed.cluster == party->deed.cluster && write->deed.actor == DW_THREAD_ACTORS &&
         party->deed.actor == DW_THREAD_ACTORS) {
+        seen->some_written = true;
         return;
     }
-    scan_weak_writes(seen, weak);
-    scan(seen, strong);
+    dw_inspect_writes_before(seen, open, cell);
     dw_chain_add(&seen->now, open, party->deed.bytes != 0 ? DW_STRONG_ACCESSES : DW_WEAK_READS,
                  cell);
 }
@@ -181,15 +198,10 @@ static void inspect_write(dw_inspection *seen, dw_open_page *open, uint32_t cell
 
 void dw_inspect_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell)
 {
-    const dw_link strong = dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell);
-    const bool written = dw_shadow_get(open->page, DW_WEAK_WRITES, cell).record != 0 ||
-                         (strong.record != 0 &&
-                          dw_record_at(open->supply->pool, strong)->chain.commutes != DW_ALL_READS);
-    seen->some_written |= written;
-    seen->some_unwritten |= !written;
     if (seen->now.party.deed.kind == DW_READ) {
         inspect_read(seen, open, cell);
     } else {
+        note_written(seen, open, cell);
         inspect_write(seen, open, cell);
     }
 }

@@ -21,6 +21,9 @@ dw_inspection dw_begin_inspection(const dw_thread *thread, const dw_place *place
 /* Reports the cell's conflicts with the access, and adds the access to its past. */
 void dw_inspect_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell);
 
+/* Only the first half of that, for a read. */
+void dw_inspect_writes_before(dw_inspection *seen, const dw_open_page *open, uint32_t cell);
+
 /* After all the cells: reports a read of shared memory that nobody has written. */
 void dw_check_written(const dw_inspection *seen, bool aggregate);
 
