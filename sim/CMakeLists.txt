@@ -1,15 +1,18 @@
 find_package(Threads REQUIRED)
 add_subdirectory(options)
+add_subdirectory(ptx)
 add_subdirectory(tensor)
 
-file(GLOB sources CONFIGURE_DEPENDS check/*.c engine/*.c host/*.c isa/*.c report/*.c search/*.c)
+file(GLOB sources CONFIGURE_DEPENDS check/*.c engine/*.c host/*.c isa/*.c ptx/runtime/*.c
+  report/*.c search/*.c)
 list(FILTER sources EXCLUDE REGEX "/symbols_[a-z]+\\.c$")
 add_library(drywarp_sim SHARED ${sources})
 add_library(drywarp::sim ALIAS drywarp_sim)
 target_include_directories(drywarp_sim
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(drywarp_sim PRIVATE drywarp_options drywarp_tensor Threads::Threads m rt)
+target_link_libraries(drywarp_sim PRIVATE drywarp_options drywarp_ptx drywarp_tensor
+  Threads::Threads ${CMAKE_DL_LIBS} m rt)
 set_target_properties(drywarp_sim PROPERTIES
   C_VISIBILITY_PRESET hidden VERSION ${PROJECT_VERSION} SOVERSION 0)
 # A fortified longjmp rejects jumps between stacks, and lazy binding would run on a kernel's.

@@ -19,6 +19,7 @@
 #include <drywarp/matrix.h>
 #include <drywarp/mbarrier.h>
 #include <drywarp/memory.h>
+#include <drywarp/module.h>
 #include <drywarp/swizzle.h>
 #include <drywarp/tensor_copy.h>
 #include <drywarp/tensor_map.h>

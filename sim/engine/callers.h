@@ -37,7 +37,7 @@ static inline uint64_t dw_note_callers(dw_thread *self, const dw_frame *instruct
 /* For use in the instruction that the kernel has called: what dw_meet takes for an aligned call. */
 #if defined(__x86_64__) || defined(__aarch64__)
 #define DW_CALLERS(self)                                                                           \
-    (dw_note_callers(self, (self)->has_hooks ? __builtin_frame_address(0) : NULL) | 1)
+    (dw_note_callers(self, (self)->is_unoptimised ? __builtin_frame_address(0) : NULL) | 1)
 #else
 #define DW_CALLERS(self) (dw_note_callers(self, NULL) | 1)
 #endif

@@ -15,6 +15,7 @@
 #include "engine/stacks.h"
 #include "engine/target.h"
 #include "engine/thread_set.h"
+#include "engine/translated.h"
 
 enum { DW_RECENT_ALLOCATIONS = 4, DW_KNOWN_TESTS = 16, DW_CACHE_LINE = 64 };
 
@@ -112,7 +113,7 @@ struct dw_thread {
     uint8_t lane;
     uint8_t state; /* a dw_thread_state */
     bool has_canary;
-    bool has_hooks; /* its kernel's */
+    bool is_unoptimised; /* its kernel's */
 
     dw_wait wait;
     dw_cta *cta;

@@ -40,7 +40,7 @@ dw_probe_result dw_probe_retry(dw_thread *self, void *frame, uint64_t question)
     if (known->where == self->where) {
         return (dw_probe_result)known->result;
     }
-    if (!self->cluster->run->kernel->has_hooks) {
+    if (!dw_is_unoptimised(self->cluster->run->kernel)) {
         return DW_NOT_RETRIED;
     }
     probe->thread = self;

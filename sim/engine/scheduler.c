@@ -19,7 +19,7 @@ __attribute__((noinline)) static void give_stack(dw_thread *thread)
     dw_stack *stack = dw_stack_take(&thread->cluster->storage.stacks);
     thread->stack = stack;
     thread->has_canary = !stack->guarded;
-    thread->has_hooks = thread->cluster->run->kernel->has_hooks != 0;
+    thread->is_unoptimised = dw_is_unoptimised(thread->cluster->run->kernel);
     thread->stack_top = (uintptr_t)stack->bottom + stack->bytes;
     thread->stack_floor = (uintptr_t)stack->bottom + DW_STACK_RESERVE;
     dw_fiber_create(&thread->fiber, stack->bottom, stack->bytes, thread_main);

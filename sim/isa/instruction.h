@@ -38,7 +38,7 @@ static inline dw_thread *dw_enter_pure(const dw_site *site)
 /* In an instruction that the kernel has called: the bottom of the kernel's frames, if they hold
  * all its state. They do where it has hooks, since it is then not optimised. */
 #define DW_KERNEL_FRAMES(self)                                                                     \
-    ((self)->cluster->run->kernel->has_hooks ? __builtin_dwarf_cfa() : NULL)
+    (dw_is_unoptimised((self)->cluster->run->kernel) ? __builtin_dwarf_cfa() : NULL)
 
 /* Ends the launch if a kernel is calling this host function. */
 void dw_require_host(const char *function, const void *return_address);

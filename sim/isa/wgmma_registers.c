@@ -242,7 +242,7 @@ void dw_lend_registers(dw_thread *self, const dw_wgmma_call *call)
         lent->reported = false;
     }
     /* An optimiser may give A's place to another variable as soon as the call returns. */
-    if (call->operands.a_in_registers && self->has_hooks) {
+    if (call->operands.a_in_registers && self->is_unoptimised) {
         const loan a = loan_of_a(call);
         (void)lend(self, &a);
     }

@@ -1,0 +1,21 @@
+/* Each family's file defines `const dw_instruction dw_NAME_instructions[]`, which ends with a row
+ * of zeros. */
+#ifndef DW_PTX_FAMILIES_H
+#define DW_PTX_FAMILIES_H
+
+#include "ptx/emit/emitter.h"
+
+/* clang-format off */
+#define DW_FAMILIES(X) \
+    X(control) \
+    /* Arithmetic. */ \
+    /* Memory. */ \
+    X(access) \
+    /* Synchronisation and copies. */ \
+    /* Matrices. */
+/* clang-format on */
+
+#define DW_DECLARE_FAMILY(name) extern const dw_instruction dw_##name##_instructions[];
+DW_FAMILIES(DW_DECLARE_FAMILY)
+
+#endif

@@ -1,0 +1,48 @@
+/* What a translated kernel keeps for each thread, and its ordinary accesses.
+ *
+ * The headers of this folder are the prelude of the generated C. They are expanded when drywarp is
+ * built, so that code can use their functions, types and enumerators, but not their macros. */
+#ifndef DW_PTX_RUNTIME_THREAD_H
+#define DW_PTX_RUNTIME_THREAD_H
+
+#include <drywarp/drywarp.h>
+
+#include "engine/translated.h"
+
+/* A register holds bits, whatever its type. These names are short because the code is long. */
+typedef uint8_t dw_b8;
+typedef uint16_t dw_b16;
+typedef uint32_t dw_b32;
+typedef uint64_t dw_b64;
+__extension__ typedef unsigned __int128 dw_b128;
+
+/* The local variables and the parameters of one active function. */
+typedef struct dw_rt_frame {
+    const struct dw_rt_frame *caller;
+    uint8_t *bytes;
+    size_t size;
+} dw_rt_frame;
+
+typedef struct dw_rt_thread {
+    const dw_translated_site *sites;
+    const uint64_t *variables;
+    const uint8_t *args;
+    const dw_rt_frame *frame;
+    uint64_t local_window;  /* the generic address of local address 0 */
+    uint64_t shared_window; /* and of shared address 0 */
+    uint32_t static_shared; /* shared addresses */
+    uint32_t dynamic_shared;
+    bool has_exited;
+    dw_dim3 vectors[DW_REGISTER_CLUSTER_NCTAID + 1]; /* by dw_register */
+    uint32_t scalars[DW_REGISTER_TARGET_SM + 1];     /* by dw_scalar_register */
+} dw_rt_thread;
+
+DW_API void dw_rt_begin(dw_rt_thread *c, const void *args);
+
+/* Poisons a frame, and makes it the innermost. */
+DW_API void dw_rt_enter(dw_rt_thread *c, const dw_site *site, dw_rt_frame *frame);
+
+/* Ends the launch with a `crash`: what the kernel does has no meaning. */
+DW_API _Noreturn void dw_rt_crash(const dw_site *site, const char *what);
+
+#endif
