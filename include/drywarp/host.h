@@ -56,6 +56,10 @@ typedef struct dw_launch_config {
     /* Findings to leave out; docs/reports.md gives the rules' form. */
     const char *suppress;     /* rules, separated by commas */
     const char *suppressions; /* a file of rules */
+
+    /* These two are for both back ends. */
+    uint32_t cooperative;      /* nonzero: all CTAs are resident at once, or the launch fails */
+    uint32_t explicit_cluster; /* nonzero: even a cluster of one CTA counts as given (sm_90) */
 } dw_launch_config;
 
 /* A one-dimensional launch with all defaults. */

@@ -55,7 +55,8 @@ static bool shape_threads(dw_run *run, dw_phrase *problem)
         !fits("cluster", cluster, most_cluster, DW_MAX_CLUSTER_CTAS, problem)) {
         return false;
     }
-    if (volume(cluster) > 1 && run->target->sm < 90) {
+    config->explicit_cluster |= volume(cluster) > 1;
+    if (config->explicit_cluster && run->target->sm < 90) {
         *problem = dw_phrase_of("clusters need sm_90, and the target is sm_%u", run->target->sm);
         return false;
     }
@@ -106,5 +107,12 @@ bool dw_shape_run(dw_run *run, dw_phrase *problem)
     run->resident_limit = dw_target_resident_ctas(run->target, run->cta_threads,
                                                   run->shared_end - run->shared_begin) /
                           run->cluster_ctas;
+    if (run->config.cooperative && run->cluster_count > run->resident_limit) {
+        *problem = dw_phrase_of("a cooperative grid must be resident: it has %llu CTAs, and one %s "
+                                "holds %u of them",
+                                (unsigned long long)volume(run->config.grid), run->target->gpu,
+                                run->resident_limit * run->cluster_ctas);
+        return false;
+    }
     return true;
 }
