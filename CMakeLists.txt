@@ -20,6 +20,9 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
 endif()
 
+# Where tests keep the kernels that they translate from PTX.
+set(DRYWARP_TEST_CACHE ${PROJECT_BINARY_DIR}/kernel-cache)
+
 add_subdirectory(sim)
 add_subdirectory(cli)
 if(DRYWARP_HW)
