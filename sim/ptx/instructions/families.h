@@ -12,6 +12,7 @@
     /* Memory. */ \
     X(access) \
     /* Synchronisation and copies. */ \
+    X(barrier) X(warp) X(cluster) X(mbarrier) X(cp_async) X(bulk) \
     /* Matrices. */
 /* clang-format on */
 
