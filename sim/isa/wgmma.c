@@ -2,10 +2,14 @@
  *
  * On an H100 a warp gets past the instruction only when all four have come to it, and the first
  * warp's descriptors serve them all. The ISA promises no such meeting, so it orders nothing. */
-#include "isa/wgmma_registers.h"
+#include "isa/wgmma.h"
+
 #include "isa/wgmma_shared.h"
 
 static const char instruction[] = "wgmma.mma_async";
+
+/* When to multiply, as a meeting's qualifiers. */
+enum { AT_THE_WAIT, AT_ONCE };
 
 static dw_phrase issue_problem(const dw_thread *waiter)
 {
@@ -96,7 +100,7 @@ static void take_registers(const dw_thread *threads, dw_wgmma *wgmma)
     }
 }
 
-static void issue(const dw_wgmma_unit *unit, const dw_warp *warp, const dw_meeting *meeting)
+static void issue(dw_wgmma_unit *unit, const dw_warp *warp, const dw_meeting *meeting)
 {
     const dw_thread *threads = dw_group_member(warp, 0)->lanes;
     require_agreement(unit, threads);
@@ -109,6 +113,9 @@ static void issue(const dw_wgmma_unit *unit, const dw_warp *warp, const dw_meeti
         dw_wgmma_part(&warp->cta->warps[dw_shuffle_next(&order)], meeting);
     }
     dw_wgmma_announce(warp, wgmma);
+    if (meeting->qualifiers == AT_ONCE) {
+        dw_wgmma_compute(unit, wgmma, warp->cta->window);
+    }
 }
 
 static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
@@ -144,12 +151,22 @@ static void require_variant(const dw_thread *self, const dw_wgmma_operands *oper
     }
 }
 
+static const dw_collective mma_async = {instruction, warp_arrives, false};
+
+void dw_wgmma_at_once(dw_thread *self, dw_wgmma_call *call)
+{
+    dw_meet(self, &mma_async, AT_ONCE, DW_FULL_MASK, DW_CALLERS(self), call);
+    dw_accumulators *result = call->operands.accumulators;
+    dw_wgmma_give_d(&call->operands.variant, self->tid % DW_WARPGROUP_SIZE, result->strips,
+                    call->d);
+    dw_accumulators_release(self->warp, result);
+}
+
 static void execute(dw_thread *self, dw_wgmma_call *call, uint64_t callers)
 {
-    static const dw_collective mma_async = {instruction, warp_arrives, false};
     require_variant(self, &call->operands);
     dw_check_registers(self, call);
-    dw_meet(self, &mma_async, 0, DW_FULL_MASK, callers, call);
+    dw_meet(self, &mma_async, AT_THE_WAIT, DW_FULL_MASK, callers, call);
     dw_lend_registers(self, call);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "engine/translated.h"
 #include "isa/wgmma_stack.h"
 
 /* An array that a wgmma has named. It is kept while it is pending, and until the next fence. */
@@ -28,6 +29,7 @@ typedef struct dw_register_watch {
     loan *loans;
     loan *spares;
     dw_stack_trail trail;
+    dw_fence_history fences;
 } register_watch;
 
 static register_watch *watch_of(dw_thread *self)
@@ -50,19 +52,25 @@ static const char *role_of(bool accumulates)
     return accumulates ? "the accumulators" : "the A registers";
 }
 
-static void report_pending(dw_actor actor, const char *what, loan *lent)
+void dw_report_pending_registers(dw_actor actor, const char *what, bool accumulates, dw_where issue)
 {
     dw_diagnosis *diagnosis =
-        dw_blame_once(actor, lent->where, DW_KIND_WGMMA_REGISTER,
-                      "%s touches %s of a pending `wgmma`", what, role_of(lent->accumulates));
-    dw_note(diagnosis, lent->where, "it was issued here, and no wait has covered it");
+        dw_blame_once(actor, issue, DW_KIND_WGMMA_REGISTER, "%s touches %s of a pending `wgmma`",
+                      what, role_of(accumulates));
+    dw_note(diagnosis, issue, "it was issued here, and no wait has covered it");
+}
+
+static void report_pending(dw_actor actor, const char *what, loan *lent)
+{
+    dw_report_pending_registers(actor, what, lent->accumulates, lent->where);
     lent->reported = true;
 }
 
 void dw_watch_registers(dw_thread *self, const void *pointer, size_t bytes, dw_access_kind kind,
                         dw_where where)
 {
-    if (dw_is_probing(self) || bytes == 0) {
+    if (dw_is_probing(self) || bytes == 0 ||
+        dw_translation_of(self->cluster->run->kernel) != NULL) {
         return;
     }
     register_watch *watch = self->isa->registers;
@@ -92,6 +100,7 @@ static void drop_settled_loans(register_watch *watch)
 void dw_fence_registers(dw_thread *self)
 {
     register_watch *watch = watch_of(self);
+    watch->fences = (dw_fence_history){watch->fences.count + 1, dw_unit_of(self->warp)->issued};
     dw_trail_clear(&watch->trail);
     for (loan *lent = watch->loans; lent != NULL; lent = lent->next) {
         lent->fenced = true;
@@ -99,8 +108,14 @@ void dw_fence_registers(dw_thread *self)
     drop_settled_loans(watch);
 }
 
+dw_fence_history dw_fence_history_of(const dw_thread *self)
+{
+    const register_watch *watch = self->isa != NULL ? self->isa->registers : NULL;
+    return watch != NULL ? watch->fences : (dw_fence_history){0};
+}
+
 /* ptxas adds the fence itself, so this is a warning, and what follows counts as fenced. */
-static void report_unfenced(dw_thread *self, bool accumulates, dw_where access)
+void dw_report_unfenced(dw_thread *self, bool accumulates, dw_where access)
 {
     const dw_phrase problem =
         access == DW_NOWHERE
@@ -113,11 +128,20 @@ static void report_unfenced(dw_thread *self, bool accumulates, dw_where access)
         diagnosis->severity = DW_SEVERITY_WARNING;
     }
     if (access == DW_NOWHERE) {
-        dw_help(diagnosis, "call dw_wgmma_fence once its registers are ready");
+        dw_help(diagnosis, "%s once its registers are ready",
+                dw_translation_of(self->cluster->run->kernel) != NULL ? "execute `wgmma.fence`"
+                                                                      : "call dw_wgmma_fence");
     } else {
         dw_note(diagnosis, access, "they were used here");
     }
     dw_fence_registers(self);
+}
+
+void dw_require_first_fence(dw_thread *self)
+{
+    if (dw_fence_history_of(self).count == 0) {
+        dw_report_unfenced(self, true, DW_NOWHERE);
+    }
 }
 
 /* What a call would lend. */
@@ -165,7 +189,7 @@ static dw_accumulators *check_array(dw_thread *self, const loan *wanted)
         }
     }
     if (unfenced != DW_NOWHERE) {
-        report_unfenced(self, wanted->accumulates, unfenced);
+        dw_report_unfenced(self, wanted->accumulates, unfenced);
     }
     return chain;
 }
@@ -180,9 +204,7 @@ static void access_if_in_memory(dw_thread *self, const loan *lent, dw_access_kin
 
 void dw_check_registers(dw_thread *self, dw_wgmma_call *call)
 {
-    if (dw_thread_state_of(self)->registers == NULL) {
-        report_unfenced(self, true, DW_NOWHERE);
-    }
+    dw_require_first_fence(self);
     const loan d = loan_of_d(call);
     access_if_in_memory(self, &d, call->operands.scale_d ? DW_READ : DW_WRITE);
     call->operands.accumulators = check_array(self, &d);

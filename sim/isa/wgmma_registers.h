@@ -22,6 +22,19 @@ static inline void dw_touch_stack(dw_thread *self, const void *pointer, size_t b
 
 void dw_fence_registers(dw_thread *self);
 
+typedef struct dw_fence_history {
+    uint32_t count;
+    uint32_t issued; /* the serial of the last wgmma before the latest */
+} dw_fence_history;
+
+dw_fence_history dw_fence_history_of(const dw_thread *self);
+
+/* The findings. After a missing fence, the thread counts as having made it. */
+void dw_report_pending_registers(dw_actor actor, const char *what, bool accumulates,
+                                 dw_where issue);
+void dw_report_unfenced(dw_thread *self, bool accumulates, dw_where access);
+void dw_require_first_fence(dw_thread *self);
+
 /* One thread's part in a wgmma. */
 typedef struct dw_wgmma_call {
     dw_wgmma_operands operands;

@@ -45,6 +45,7 @@ dw_wgmma *dw_wgmma_enqueue(const dw_warp *warp, const dw_wgmma_operands *operand
     wgmma->serial = ++unit->issued;
     wgmma->group = dw_wgmma_state_of(warp)->commits + 1;
     wgmma->waiters = 0;
+    wgmma->is_computed = false;
     if (operands->accumulators == NULL) {
         wgmma->operands.accumulators = obtain_accumulators(cluster, unit, operands->variant.n);
     }
@@ -53,7 +54,7 @@ dw_wgmma *dw_wgmma_enqueue(const dw_warp *warp, const dw_wgmma_operands *operand
     return wgmma;
 }
 
-static void multiply(dw_wgmma_unit *unit, dw_wgmma *wgmma, const uint8_t *window)
+void dw_wgmma_compute(dw_wgmma_unit *unit, dw_wgmma *wgmma, const uint8_t *window)
 {
     const dw_wgmma_operands *operands = &wgmma->operands;
     dw_accumulators *d = operands->accumulators;
@@ -66,6 +67,7 @@ static void multiply(dw_wgmma_unit *unit, dw_wgmma *wgmma, const uint8_t *window
         memset(d->strips, 0, d->strip_count * sizeof *d->strips);
     }
     dw_wgmma_multiply(&operands->variant, wgmma->a, &b, window, d->strips, &unit->workspace);
+    wgmma->is_computed = true;
 }
 
 static void retire(dw_wgmma_unit *unit, uint32_t all_warps)
@@ -85,8 +87,8 @@ bool dw_wgmma_complete(const dw_warp *warp, uint32_t newest)
     const uint32_t before = own->completed;
     for (dw_wgmma *wgmma = unit->oldest; wgmma != NULL && wgmma->group + newest <= own->commits;
          wgmma = wgmma->next) {
-        if (wgmma->waiters == 0) {
-            multiply(unit, wgmma, warp->cta->window);
+        if (!wgmma->is_computed) {
+            dw_wgmma_compute(unit, wgmma, warp->cta->window);
         }
         wgmma->waiters |= 1U << warp->index;
         own->completed = wgmma->serial > before ? wgmma->serial : before;

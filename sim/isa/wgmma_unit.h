@@ -33,6 +33,7 @@ typedef struct dw_wgmma {
     uint32_t serial;
     uint64_t group;   /* the commit that closes it, counted from 1 */
     uint32_t waiters; /* the warps whose waits have covered it */
+    bool is_computed;
     dw_line a[DW_WGMMA_M];
 } dw_wgmma;
 
@@ -81,6 +82,9 @@ static inline void dw_wgmma_part(dw_warp *warp, const dw_meeting *meeting)
 /* Adds a wgmma, and accumulators for it unless it has some. The caller fills in what comes from
  * registers. */
 dw_wgmma *dw_wgmma_enqueue(const dw_warp *warp, const dw_wgmma_operands *operands);
+
+/* Reads shared memory and multiplies, which otherwise the first wait does. */
+void dw_wgmma_compute(dw_wgmma_unit *unit, dw_wgmma *wgmma, const uint8_t *window);
 
 /* Completes, for this warp, all but its `newest` last groups. False if they held nothing new. */
 bool dw_wgmma_complete(const dw_warp *warp, uint32_t newest);

@@ -13,7 +13,8 @@
     X(access) \
     /* Synchronisation and copies. */ \
     X(barrier) X(warp) X(cluster) X(mbarrier) X(cp_async) X(bulk) \
-    /* Matrices. */
+    /* Matrices. */ \
+    X(matrix) X(wgmma)
 /* clang-format on */
 
 #define DW_DECLARE_FAMILY(name) extern const dw_instruction dw_##name##_instructions[];
