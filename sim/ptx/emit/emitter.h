@@ -90,6 +90,9 @@ const char *dw_read(dw_emitter *e, const dw_ptx_operand *operand, dw_ptx_type ty
 void dw_write(dw_emitter *e, const dw_ptx_operand *operand, dw_ptx_type type, const char *format,
               ...) DW_PRINTF_LIKE(4);
 
+/* The name of a register that the statement writes in some other way. */
+const char *dw_destination(dw_emitter *e, const dw_ptx_operand *operand, dw_ptx_type type);
+
 uint64_t dw_immediate(dw_emitter *e, const dw_ptx_operand *operand, uint64_t most);
 
 /* "dw_b32" */

@@ -50,7 +50,7 @@ static const char *use_register(dw_emitter *e, const dw_ptx_operand *operand, dw
     uint32_t *count = writes ? &e->emitted->write_count : &e->emitted->read_count;
     *list = dw_ptx_grown(e->work, (void *)*list, *count, sizeof(void *));
     (*list)[(*count)++] = symbol;
-    return dw_format(e, "r%u", symbol->number);
+    return dw_format(e, "%s", dw_register_name(e->routine, symbol).text);
 }
 
 static const char *read_constant(dw_emitter *e, const dw_ptx_operand *constant, dw_ptx_type type)
@@ -95,6 +95,14 @@ const char *dw_read(dw_emitter *e, const dw_ptx_operand *operand, dw_ptx_type ty
     return dw_format(e, "(%s(%s)%s)", operand->negated ? "!" : "", dw_c_type(type), term);
 }
 
+const char *dw_destination(dw_emitter *e, const dw_ptx_operand *operand, dw_ptx_type type)
+{
+    if (!dw_ptx_is_register(operand) || operand->negated || operand->bits != 0) {
+        dw_refuse(e, "a destination must be a register");
+    }
+    return use_register(e, operand, type, true);
+}
+
 void dw_write(dw_emitter *e, const dw_ptx_operand *operand, dw_ptx_type type, const char *format,
               ...)
 {
@@ -107,13 +115,10 @@ void dw_write(dw_emitter *e, const dw_ptx_operand *operand, dw_ptx_type type, co
         dw_emit(e, "(void)(%s);", value);
         return;
     }
-    if (!dw_ptx_is_register(operand) || operand->negated || operand->bits != 0) {
-        dw_refuse(e, "a destination must be a register");
-    }
     const dw_ptx_type_info *info = &dw_ptx_types[type];
     const char *cast =
         info->class == DW_PTX_IS_SIGNED ? dw_format(e, "int%u_t", info->bits) : dw_c_type(type);
-    dw_emit(e, "%s = (%s)(%s);", use_register(e, operand, type, true), cast, value);
+    dw_emit(e, "%s = (%s)(%s);", dw_destination(e, operand, type), cast, value);
 }
 
 uint64_t dw_immediate(dw_emitter *e, const dw_ptx_operand *operand, uint64_t most)

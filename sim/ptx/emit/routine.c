@@ -6,15 +6,23 @@ static bool is_register(const dw_ptx_symbol *symbol)
     return symbol->kind == DW_PTX_VARIABLE && symbol->space == DW_PTX_REG;
 }
 
-static void write_registers(dw_text *out, const dw_ptx_function *function)
+static void write_registers(dw_text *out, const dw_routine *routine)
 {
+    const dw_ptx_function *function = routine->function;
+    if (routine->slots != NULL) {
+        dw_text_append(out, "dw_b32 w[%u] = {0};\ndw_rt_tag tags[%u] = {0};\n",
+                       routine->value_count, routine->slot_count);
+    }
     for (const dw_ptx_symbol *each = function->symbols; each != NULL; each = each->next) {
         if (!is_register(each)) {
             continue;
         }
-        dw_text_append(out, "%s r%u = 0;\n", dw_c_type(each->type), each->number);
+        const dw_phrase name = dw_register_name(routine, each);
+        if (dw_value_slot(routine, each) == 0) {
+            dw_text_append(out, "%s %s = 0;\n", dw_c_type(each->type), name.text);
+        }
         if (each->is_formal && each->number >= function->result_count) {
-            dw_text_append(out, "__builtin_memcpy(&r%u, p[%u], %u);\n", each->number, each->number,
+            dw_text_append(out, "__builtin_memcpy(&%s, p[%u], %u);\n", name.text, each->number,
                            dw_ptx_bytes(each->type));
         }
     }
@@ -34,7 +42,7 @@ static void write_prologue(dw_translation *translation, const dw_routine *routin
                    "static void f%u(dw_rt_thread *c, uint8_t *const *p)\n{\n"
                    "const dw_translated_site *const sites = c->sites;\n",
                    routine->number);
-    write_registers(out, function);
+    write_registers(out, routine);
     if (has_frame(routine)) {
         const unsigned long long bytes = routine->frame_bytes;
         const dw_location *first =
@@ -54,7 +62,8 @@ static void write_epilogue(dw_text *out, const dw_routine *routine)
     dw_text_append(out, "done:;\n");
     for (uint32_t i = 0; i < routine->function->result_count; i++, result = result->next) {
         if (is_register(result)) {
-            dw_text_append(out, "__builtin_memcpy(p[%u], &r%u, %u);\n", i, i,
+            dw_text_append(out, "__builtin_memcpy(p[%u], &%s, %u);\n", i,
+                           dw_register_name(routine, result).text,
                            dw_ptx_bytes(result->type));
         }
     }

@@ -1,6 +1,7 @@
 #include "ptx/emit/translation.h"
 
 #include "ptx/emit/storage.h"
+#include "ptx/emit/wgmma_slots.h"
 
 enum { MOST_SM = 90 };
 
@@ -27,11 +28,13 @@ static void translate_routine(dw_translation *translation, dw_routine *routine)
         longjmp(translation->work.escape, 1);
     }
     dw_lay_out_frame(translation, routine);
+    dw_assign_slots(translation, routine);
     routine->emitted =
         dw_ptx_take(&translation->work, function->statement_count * sizeof *routine->emitted);
     for (uint32_t i = 0; i < function->statement_count; i++) {
         dw_emit_statement(translation, routine, i);
     }
+    dw_watch_slots(translation, routine);
     dw_write_routine(translation, routine);
 }
 

@@ -19,7 +19,24 @@ typedef struct dw_routine {
     uint64_t *offsets; /* by symbol: in the frame, or among a kernel's arguments */
     uint64_t frame_bytes;
     uint32_t frame_alignment;
+    uint32_t *slots; /* by symbol, or NULL: see wgmma_slots.h */
+    uint32_t slot_count;
+    uint32_t value_count; /* the first slots, whose registers are in `w` */
 } dw_routine;
+
+/* 0 for a register that is a C variable of its own. */
+static inline uint32_t dw_value_slot(const dw_routine *routine, const dw_ptx_symbol *symbol)
+{
+    const uint32_t slot = routine->slots != NULL ? routine->slots[symbol->number] : 0;
+    return slot < routine->value_count ? slot : 0;
+}
+
+/* A register's name in the C. */
+static inline dw_phrase dw_register_name(const dw_routine *routine, const dw_ptx_symbol *symbol)
+{
+    const uint32_t slot = dw_value_slot(routine, symbol);
+    return slot != 0 ? dw_phrase_of("w[%u]", slot) : dw_phrase_of("r%u", symbol->number);
+}
 
 typedef struct dw_symbol_list {
     const dw_ptx_symbol **symbols;
@@ -39,6 +56,7 @@ typedef struct dw_translation {
     dw_translated_kernel result; /* without its code and its variables' addresses */
     dw_symbol_list variables;    /* in global and constant memory, by their index in the C */
     dw_symbol_list shared;
+    uint32_t largest_increase; /* of any setmaxnreg */
 } dw_translation;
 
 /* False, with a problem, if the kernel is refused. Release the translation in either case. */

@@ -110,7 +110,7 @@ bool dw_rt_is_on_stack(dw_address address)
 static void check_operand(tracker *t, const dw_rt_tag *tag, bool accumulates)
 {
     if (is_pending(t, tag)) {
-        report_pending(t, dw_site_of(t->self->where)->id, "this `wgmma`", tag);
+        report_pending(t, dw_site_of(t->self->where)->serial, "this `wgmma`", tag);
     } else if (is_unfenced(t, tag)) {
         dw_report_unfenced(t->self, accumulates, where_of(t, tag->site));
         t->fences = dw_fence_history_of(t->self);
@@ -158,7 +158,7 @@ void dw_rt_wgmma(const dw_site *site, const dw_rt_wgmma_statement *statement, dw
     const uint32_t count = DW_WGMMA_D_REGISTERS(variant.form, variant.n);
     dw_require_first_fence(self);
     tracker t = tracker_of(self, tags);
-    const dw_rt_tag lent = {.site = site->id, .time = dw_unit_of(self->warp)->issued + 1};
+    const dw_rt_tag lent = {.site = site->serial, .time = dw_unit_of(self->warp)->issued + 1};
     if (a_registers != NULL) {
         lend_a(&t, statement->slots + count, lent);
     }
