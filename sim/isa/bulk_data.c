@@ -29,7 +29,7 @@ uint32_t dw_bulk_commuting_class(const dw_bulk_copy *copy)
     return dw_commuting_class(copy->reduction, atomic_type(copy->type));
 }
 
-static uint32_t reduce_halves(dw_operation operation, const dw_format *format, uint32_t old,
+static uint32_t reduce_halves(dw_operation operation, const dw_float_format *format, uint32_t old,
                               uint32_t value)
 {
     return operation == DW_ADD ? dw_add_floats(format, old, value)

@@ -54,7 +54,7 @@ DW_AVX2 void dw_avx2_decode(const dw_product_rules *rules, dw_panel *panel);
 DW_AVX2 dw_tile_outputs dw_avx2_compute(const dw_tile *tile);
 
 /* Needs the default floating-point environment. */
-DW_AVX2 void dw_avx2_add(const dw_format *format, uint32_t *sums, const uint32_t *addends,
+DW_AVX2 void dw_avx2_add(const dw_float_format *format, uint32_t *sums, const uint32_t *addends,
                          uint32_t count);
 
 #endif

@@ -205,7 +205,7 @@ DW_AVX2 dw_tile_outputs dw_avx2_compute(const dw_tile *tile)
 }
 
 /* f32 has more than twice the digits of f16, so rounding to it first changes nothing. */
-DW_AVX2 void dw_avx2_add(const dw_format *format, uint32_t *sums, const uint32_t *addends,
+DW_AVX2 void dw_avx2_add(const dw_float_format *format, uint32_t *sums, const uint32_t *addends,
                          uint32_t count)
 {
     const bool is_f16 = format == &dw_format_f16;

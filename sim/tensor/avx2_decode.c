@@ -76,7 +76,7 @@ DW_AVX2_INLINE void decode_floats(const dw_product_rules *rules, const __m256i *
                                   dw_panel *panel)
 {
     const uint32_t bits = dw_elements[panel->factor.type].bits;
-    const dw_format *format = dw_elements[panel->factor.type].format;
+    const dw_float_format *format = dw_elements[panel->factor.type].format;
     const float_decoder decoder = {
         .negation = dw_avx2_all(panel->factor.negate ? INT32_MIN : 0),
         .unused_bits = dw_avx2_all(32 - (int32_t)format->bits),

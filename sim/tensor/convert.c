@@ -4,7 +4,7 @@ typedef struct cvt_info {
     const char *name;
     uint32_t min_sm;
     uint32_t elements;
-    const dw_format *to, *from;
+    const dw_float_format *to, *from;
 } cvt_info;
 
 static const cvt_info forms[] = {
@@ -37,7 +37,8 @@ uint32_t dw_cvt_min_sm(dw_cvt_form form, uint32_t modifiers)
     return (modifiers & DW_CVT_RELU) && plain < RELU_MIN_SM ? RELU_MIN_SM : plain;
 }
 
-uint32_t dw_convert(const dw_format *to, const dw_format *from, uint32_t modifiers, uint32_t bits)
+uint32_t dw_convert(const dw_float_format *to, const dw_float_format *from, uint32_t modifiers,
+                    uint32_t bits)
 {
     const dw_number number = dw_decode(from, bits);
     if (number.kind == DW_NAN) {

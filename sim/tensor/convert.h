@@ -15,6 +15,7 @@ uint32_t dw_cvt_min_sm(dw_cvt_form form, uint32_t modifiers);
 uint32_t dw_cvt_compute(dw_cvt_form form, uint32_t modifiers, uint32_t a, uint32_t b);
 
 /* One element, from the low bits of `bits`. Any NaN becomes the canonical one. */
-uint32_t dw_convert(const dw_format *to, const dw_format *from, uint32_t modifiers, uint32_t bits);
+uint32_t dw_convert(const dw_float_format *to, const dw_float_format *from, uint32_t modifiers,
+                    uint32_t bits);
 
 #endif

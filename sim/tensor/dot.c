@@ -25,13 +25,14 @@ static int32_t exponent_unless_zero(dw_number number)
 }
 
 /* The signed significand, with `fraction_bits` places after the point. */
-static int32_t fixed_point(const dw_format *format, dw_number number, uint32_t fraction_bits)
+static int32_t fixed_point(const dw_float_format *format, dw_number number, uint32_t fraction_bits)
 {
     const uint32_t magnitude = number.significand << (fraction_bits - format->fraction_bits);
     return (1 - 2 * number.negative) * (int32_t)magnitude;
 }
 
-void dw_dot_set(dw_dot_operand *operand, uint32_t index, const dw_format *format, dw_number number)
+void dw_dot_set(dw_dot_operand *operand, uint32_t index, const dw_float_format *format,
+                dw_number number)
 {
     operand->negative |= (uint32_t)number.negative << index;
     operand->zero |= (uint32_t)(number.significand == 0) << index;
@@ -42,7 +43,7 @@ void dw_dot_set(dw_dot_operand *operand, uint32_t index, const dw_format *format
 }
 
 /* The NaN or infinity that the block gives because of its terms' kinds, or else 0. */
-static uint32_t non_finite_result(const dw_format *format, const block *terms)
+static uint32_t non_finite_result(const dw_float_format *format, const block *terms)
 {
     const dw_dot_operand *a = terms->a;
     const dw_dot_operand *b = terms->b;
@@ -95,7 +96,7 @@ static int64_t aligned_sum(const dw_dot_rules *rules, const block *terms, int32_
 
 static uint32_t fuse(const dw_dot_rules *rules, const block *terms)
 {
-    const dw_format *format = rules->accumulator;
+    const dw_float_format *format = rules->accumulator;
     const uint32_t non_finite = non_finite_result(format, terms);
     if (non_finite != 0) {
         return non_finite;

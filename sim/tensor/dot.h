@@ -15,7 +15,7 @@ typedef struct dw_dot_operand {
 } dw_dot_operand;
 
 typedef struct dw_dot_rules {
-    const dw_format *accumulator;
+    const dw_float_format *accumulator;
     uint32_t block;         /* products in one block */
     uint32_t kept_bits;     /* places below the leading exponent that each term keeps */
     int32_t exponent_floor; /* the least leading exponent */
@@ -24,7 +24,8 @@ typedef struct dw_dot_rules {
 } dw_dot_rules;
 
 /* Sets an element, once, in an operand that started as all zero bits. */
-void dw_dot_set(dw_dot_operand *operand, uint32_t index, const dw_format *format, dw_number number);
+void dw_dot_set(dw_dot_operand *operand, uint32_t index, const dw_float_format *format,
+                dw_number number);
 
 /* The bits of c + a . b over `length` elements: at most one block, or whole blocks. Each block's
  * result is the next one's addend. */

@@ -7,9 +7,9 @@
 #include <drywarp/detail/forms.h>
 
 typedef struct dw_element_info {
-    const char *name;        /* PTX spelling */
-    const dw_format *format; /* fills the element from the top; NULL for integers and f64 */
-    uint32_t bits;           /* that it takes in a register or in memory */
+    const char *name;              /* PTX spelling */
+    const dw_float_format *format; /* fills the element from the top; NULL for integers and f64 */
+    uint32_t bits;                 /* that it takes in a register or in memory */
     bool is_signed;
 } dw_element_info;
 

@@ -6,7 +6,7 @@ enum { WIDEST_GAP = 32 };
 
 static uint32_t flushed(uint32_t bits)
 {
-    const dw_format *f32 = &dw_format_f32;
+    const dw_float_format *f32 = &dw_format_f32;
     const bool subnormal = dw_magnitude_bits(f32, bits) >> f32->fraction_bits == 0;
     return subnormal ? bits & dw_sign_bit(f32, true) : bits;
 }
@@ -26,7 +26,7 @@ static dw_exact add_finite(dw_exact large, dw_exact small)
     return sum;
 }
 
-uint32_t dw_add_floats(const dw_format *format, uint32_t x, uint32_t y)
+uint32_t dw_add_floats(const dw_float_format *format, uint32_t x, uint32_t y)
 {
     const bool x_leads = dw_magnitude_bits(format, x) >= dw_magnitude_bits(format, y);
     const dw_number large = dw_decode(format, x_leads ? x : y);
@@ -43,19 +43,19 @@ uint32_t dw_add_floats(const dw_format *format, uint32_t x, uint32_t y)
 
 uint32_t dw_add_f32(uint32_t x, uint32_t y, bool flush_subnormals)
 {
-    const dw_format *f32 = &dw_format_f32;
+    const dw_float_format *f32 = &dw_format_f32;
     return flush_subnormals ? flushed(dw_add_floats(f32, flushed(x), flushed(y)))
                             : dw_add_floats(f32, x, y);
 }
 
 /* Orders numbers as their values do, with -0 below +0. */
-static int64_t place_in_order(const dw_format *format, uint32_t bits)
+static int64_t place_in_order(const dw_float_format *format, uint32_t bits)
 {
     const int64_t magnitude = dw_magnitude_bits(format, bits);
     return (bits & dw_sign_bit(format, true)) != 0 ? -magnitude - 1 : magnitude;
 }
 
-uint32_t dw_extreme_float(const dw_format *format, bool greatest, uint32_t x, uint32_t y)
+uint32_t dw_extreme_float(const dw_float_format *format, bool greatest, uint32_t x, uint32_t y)
 {
     const bool x_is_nan = dw_decode(format, x).kind == DW_NAN;
     if (dw_decode(format, y).kind == DW_NAN) {

@@ -1,11 +1,11 @@
 #include "tensor/format.h"
 
-const dw_format dw_format_f32 = {"f32", 32, 23, -126, 0x7F7FFFFF, true};
-const dw_format dw_format_f16 = {"f16", 16, 10, -14, 0x7BFF, true};
-const dw_format dw_format_bf16 = {"bf16", 16, 7, -126, 0x7F7F, true};
-const dw_format dw_format_tf32 = {"tf32", 19, 10, -126, 0x3FBFF, true};
-const dw_format dw_format_e4m3 = {"e4m3", 8, 3, -6, 0x7E, false};
-const dw_format dw_format_e5m2 = {"e5m2", 8, 2, -14, 0x7B, true};
+const dw_float_format dw_format_f32 = {"f32", 32, 23, -126, 0x7F7FFFFF, true};
+const dw_float_format dw_format_f16 = {"f16", 16, 10, -14, 0x7BFF, true};
+const dw_float_format dw_format_bf16 = {"bf16", 16, 7, -126, 0x7F7F, true};
+const dw_float_format dw_format_tf32 = {"tf32", 19, 10, -126, 0x3FBFF, true};
+const dw_float_format dw_format_e4m3 = {"e4m3", 8, 3, -6, 0x7E, false};
+const dw_float_format dw_format_e5m2 = {"e5m2", 8, 2, -14, 0x7B, true};
 
 /* magnitude * 2^-count, rounded to an integer. */
 static uint64_t drop_bits(uint64_t magnitude, int32_t count, dw_rounding rounding)
@@ -24,7 +24,7 @@ static uint64_t drop_bits(uint64_t magnitude, int32_t count, dw_rounding roundin
     return magnitude >> count;
 }
 
-uint32_t dw_round(const dw_format *format, dw_rounding rounding, dw_exact value)
+uint32_t dw_round(const dw_float_format *format, dw_rounding rounding, dw_exact value)
 {
     const uint32_t sign = dw_sign_bit(format, value.negative);
     if (value.magnitude == 0) {

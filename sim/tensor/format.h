@@ -6,21 +6,21 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct dw_format {
+typedef struct dw_float_format {
     const char *name; /* PTX spelling */
     uint32_t bits;    /* sign, exponent and fraction together */
     uint32_t fraction_bits;
     int32_t min_exponent; /* of the least normal number, and of the subnormal ones */
     uint32_t max_finite;  /* the bits of the largest finite value */
     bool has_infinity;    /* at max_finite + 1; all larger magnitudes are NaN */
-} dw_format;
+} dw_float_format;
 
-extern const dw_format dw_format_f32;
-extern const dw_format dw_format_f16;
-extern const dw_format dw_format_bf16;
-extern const dw_format dw_format_tf32; /* the 19 high bits of its register */
-extern const dw_format dw_format_e4m3;
-extern const dw_format dw_format_e5m2;
+extern const dw_float_format dw_format_f32;
+extern const dw_float_format dw_format_f16;
+extern const dw_float_format dw_format_bf16;
+extern const dw_float_format dw_format_tf32; /* the 19 high bits of its register */
+extern const dw_float_format dw_format_e4m3;
+extern const dw_float_format dw_format_e5m2;
 
 enum { DW_TF32_IGNORED_BITS = 13 };
 
@@ -44,31 +44,31 @@ typedef struct dw_exact {
 
 typedef enum dw_rounding { DW_NEAREST_EVEN, DW_TOWARD_ZERO } dw_rounding;
 
-static inline uint32_t dw_sign_bit(const dw_format *format, bool negative)
+static inline uint32_t dw_sign_bit(const dw_float_format *format, bool negative)
 {
     return (uint32_t)negative << (format->bits - 1);
 }
 
 /* The bits without their sign, and without anything that lies above it. */
-static inline uint32_t dw_magnitude_bits(const dw_format *format, uint32_t bits)
+static inline uint32_t dw_magnitude_bits(const dw_float_format *format, uint32_t bits)
 {
     return bits & (dw_sign_bit(format, true) - 1);
 }
 
 /* The NaN that the GPU's arithmetic gives: all ones but the sign. */
-static inline uint32_t dw_canonical_nan(const dw_format *format)
+static inline uint32_t dw_canonical_nan(const dw_float_format *format)
 {
     return dw_magnitude_bits(format, UINT32_MAX);
 }
 
 /* In a format without infinities this is a NaN. */
-static inline uint32_t dw_infinity(const dw_format *format, bool negative)
+static inline uint32_t dw_infinity(const dw_float_format *format, bool negative)
 {
     return dw_sign_bit(format, negative) | (format->max_finite + 1);
 }
 
 /* Reads the low format->bits of `bits`. */
-static inline dw_number dw_decode(const dw_format *format, uint32_t bits)
+static inline dw_number dw_decode(const dw_float_format *format, uint32_t bits)
 {
     const uint32_t magnitude = dw_magnitude_bits(format, bits);
     const uint32_t biased = magnitude >> format->fraction_bits;
@@ -85,7 +85,7 @@ static inline dw_number dw_decode(const dw_format *format, uint32_t bits)
 }
 
 /* The value of a finite number. */
-static inline dw_exact dw_value_of(const dw_format *format, dw_number number)
+static inline dw_exact dw_value_of(const dw_float_format *format, dw_number number)
 {
     return (dw_exact){.negative = number.negative,
                       .magnitude = number.significand,
@@ -94,6 +94,6 @@ static inline dw_exact dw_value_of(const dw_format *format, dw_number number)
 
 /* Rounds as if the exponent had no upper limit, and gives dw_infinity if the result is then too
  * large, in either mode. Subnormal results and the sign of zero are kept. */
-uint32_t dw_round(const dw_format *format, dw_rounding rounding, dw_exact value);
+uint32_t dw_round(const dw_float_format *format, dw_rounding rounding, dw_exact value);
 
 #endif

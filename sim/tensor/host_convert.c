@@ -8,12 +8,12 @@ typedef union float_bits {
     uint32_t bits;
 } float_bits;
 
-static uint32_t narrow(const dw_format *to, uint32_t modifiers, float value)
+static uint32_t narrow(const dw_float_format *to, uint32_t modifiers, float value)
 {
     return dw_convert(to, &dw_format_f32, modifiers, (float_bits){.value = value}.bits);
 }
 
-static float widen(const dw_format *from, uint32_t bits)
+static float widen(const dw_float_format *from, uint32_t bits)
 {
     return (float_bits){.bits = dw_convert(&dw_format_f32, from, DW_CVT_RN, bits)}.value;
 }

@@ -7,7 +7,7 @@ static void decode_floats(const dw_tile *tile, const dw_panel *panel, uint32_t l
 {
     const dw_element_info *type = &dw_elements[panel->factor.type];
     const bool widens = tile->rules->widens_to_f16;
-    const dw_format *format = widens ? &dw_format_f16 : type->format;
+    const dw_float_format *format = widens ? &dw_format_f16 : type->format;
     const uint32_t negation = dw_sign_bit(format, panel->factor.negate);
     *operand = (dw_dot_operand){0};
     for (uint32_t k = tile->first; k < tile->end; k++) {

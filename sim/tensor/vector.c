@@ -27,7 +27,8 @@ static void leave(uint64_t environment)
     _mm_setcsr((uint32_t)environment);
 }
 
-static void add(const dw_format *format, uint32_t *sums, const uint32_t *addends, uint32_t count)
+static void add(const dw_float_format *format, uint32_t *sums, const uint32_t *addends,
+                uint32_t count)
 {
     const uint64_t environment = exchange_environment(TO_NEAREST);
     dw_avx2_add(format, sums, addends, count);

@@ -21,7 +21,8 @@ typedef struct dw_vector_path {
     dw_tile_outputs (*compute)(const dw_tile *tile);
 
     /* As dw_add_accumulators, in any environment. */
-    void (*add)(const dw_format *format, uint32_t *sums, const uint32_t *addends, uint32_t count);
+    void (*add)(const dw_float_format *format, uint32_t *sums, const uint32_t *addends,
+                uint32_t count);
 } dw_vector_path;
 
 /* NULL if there is none for this processor. */

@@ -7,7 +7,7 @@
 #include <math.h>
 
 typedef struct narrow_format {
-    const dw_format *format;
+    const dw_float_format *format;
     int fraction_bits, bias;
     uint32_t largest;
 } narrow_format;
@@ -26,7 +26,7 @@ static double value_by_definition(const narrow_format *narrow, uint32_t magnitud
                          : ldexp(1 + fraction, exponent - narrow->bias);
 }
 
-static void expect_narrowed(const dw_format *to, uint32_t modifiers, uint32_t f32,
+static void expect_narrowed(const dw_float_format *to, uint32_t modifiers, uint32_t f32,
                             uint32_t expected)
 {
     assert_int_equal(dw_convert(to, &dw_format_f32, modifiers, f32), expected);

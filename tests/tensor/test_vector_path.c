@@ -49,7 +49,7 @@ static style any_style(void)
                    below(3) == 0};
 }
 
-static uint32_t draw_float(const dw_format *format, const style *how)
+static uint32_t draw_float(const dw_float_format *format, const style *how)
 {
     const uint32_t sign = dw_sign_bit(format, !how->positive && below(2));
     const uint32_t full = (1U << format->fraction_bits) - 1;

@@ -103,7 +103,7 @@ void dw_rt_use_registers(dw_rt_tag *tags, const dw_rt_use *uses, uint32_t count)
 
 bool dw_rt_is_on_stack(dw_address address)
 {
-    return dw_is_on_own_stack(dw_current, (uintptr_t)address.bits, 1);
+    return dw_is_on_own_stack(dw_current, (uintptr_t)address, 1);
 }
 
 /* For a register that the wgmma at the thread's current step may not simply go on with. */
