@@ -115,7 +115,7 @@ dw_fence_history dw_fence_history_of(const dw_thread *self)
 }
 
 /* ptxas adds the fence itself, so this is a warning, and what follows counts as fenced. */
-void dw_report_unfenced(dw_thread *self, bool accumulates, dw_where access)
+void dw_report_missing_fence(dw_thread *self, bool accumulates, dw_where access)
 {
     const dw_phrase problem =
         access == DW_NOWHERE
@@ -140,7 +140,7 @@ void dw_report_unfenced(dw_thread *self, bool accumulates, dw_where access)
 void dw_require_first_fence(dw_thread *self)
 {
     if (dw_fence_history_of(self).count == 0) {
-        dw_report_unfenced(self, true, DW_NOWHERE);
+        dw_report_missing_fence(self, true, DW_NOWHERE);
     }
 }
 
@@ -189,7 +189,7 @@ static dw_accumulators *check_array(dw_thread *self, const loan *wanted)
         }
     }
     if (unfenced != DW_NOWHERE) {
-        dw_report_unfenced(self, wanted->accumulates, unfenced);
+        dw_report_missing_fence(self, wanted->accumulates, unfenced);
     }
     return chain;
 }

@@ -32,7 +32,7 @@ dw_fence_history dw_fence_history_of(const dw_thread *self);
 /* The findings. After a missing fence, the thread counts as having made it. */
 void dw_report_pending_registers(dw_actor actor, const char *what, bool accumulates,
                                  dw_where issue);
-void dw_report_unfenced(dw_thread *self, bool accumulates, dw_where access);
+void dw_report_missing_fence(dw_thread *self, bool accumulates, dw_where access);
 void dw_require_first_fence(dw_thread *self);
 
 /* One thread's part in a wgmma. */

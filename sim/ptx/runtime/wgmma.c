@@ -112,7 +112,7 @@ static void check_operand(tracker *t, const dw_rt_tag *tag, bool accumulates)
     if (is_pending(t, tag)) {
         report_pending(t, dw_site_of(t->self->where)->serial, "this `wgmma`", tag);
     } else if (is_unfenced(t, tag)) {
-        dw_report_unfenced(t->self, accumulates, where_of(t, tag->site));
+        dw_report_missing_fence(t->self, accumulates, where_of(t, tag->site));
         t->fences = dw_fence_history_of(t->self);
     }
 }
