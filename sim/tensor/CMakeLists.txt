@@ -4,3 +4,5 @@ target_include_directories(drywarp_tensor
   PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/sim)
 set_target_properties(drywarp_tensor PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+# Every host must give the same bits.
+set_source_files_properties(elementary.c wide.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

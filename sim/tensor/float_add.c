@@ -4,11 +4,10 @@
  * further down may be moved up to here. */
 enum { WIDEST_GAP = 32 };
 
-static uint32_t flushed(uint32_t bits)
+uint32_t dw_flushed(const dw_float_format *format, uint32_t bits)
 {
-    const dw_float_format *f32 = &dw_format_f32;
-    const bool subnormal = dw_magnitude_bits(f32, bits) >> f32->fraction_bits == 0;
-    return subnormal ? bits & dw_sign_bit(f32, true) : bits;
+    const bool subnormal = dw_magnitude_bits(format, bits) >> format->fraction_bits == 0;
+    return subnormal ? bits & dw_sign_bit(format, true) : bits;
 }
 
 /* `large` has the greater magnitude, or an equal one. */
@@ -44,8 +43,9 @@ uint32_t dw_add_floats(const dw_float_format *format, uint32_t x, uint32_t y)
 uint32_t dw_add_f32(uint32_t x, uint32_t y, bool flush_subnormals)
 {
     const dw_float_format *f32 = &dw_format_f32;
-    return flush_subnormals ? flushed(dw_add_floats(f32, flushed(x), flushed(y)))
-                            : dw_add_floats(f32, x, y);
+    return flush_subnormals
+               ? dw_flushed(f32, dw_add_floats(f32, dw_flushed(f32, x), dw_flushed(f32, y)))
+               : dw_add_floats(f32, x, y);
 }
 
 /* Orders numbers as their values do, with -0 below +0. */

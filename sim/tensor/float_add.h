@@ -4,6 +4,9 @@
 
 #include "tensor/format.h"
 
+/* A subnormal number becomes the zero of its sign. */
+uint32_t dw_flushed(const dw_float_format *format, uint32_t bits);
+
 /* Rounds to nearest even, and keeps subnormals. Every NaN result is the canonical one. */
 uint32_t dw_add_floats(const dw_float_format *format, uint32_t x, uint32_t y);
 

@@ -9,6 +9,7 @@
 #define DW_FAMILIES(X) \
     X(control) \
     /* Arithmetic. */ \
+    X(integer) X(bits) X(compare) X(floats) X(convert) \
     /* Memory. */ \
     X(access) \
     /* Synchronisation and copies. */ \

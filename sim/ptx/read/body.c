@@ -117,6 +117,11 @@ static void read_scope(dw_parser *parser, uint32_t scope)
     const uint32_t first_statement = parser->function->statement_count;
     dw_ptx_symbol *const *first_symbol = parser->function->end_of_symbols;
     parser->scopes[++parser->depth] = scope;
+    if (parser->depth == 1) {
+        static const dw_ptx_symbol carry = {
+            .name = "the carry flag", .space = DW_PTX_REG, .type = DW_PTX_PRED};
+        parser->function->carry = dw_declare(parser, &carry);
+    }
     dw_lex_next(lexer);
     while (!dw_lex_is(lexer, DW_TOKEN_MARK, "}")) {
         if (dw_lex_is(lexer, DW_TOKEN_MARK, "{")) {

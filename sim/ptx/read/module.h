@@ -121,6 +121,7 @@ struct dw_ptx_function {
     uint32_t symbol_count;
     uint32_t result_count;
     uint32_t parameter_count;
+    dw_ptx_symbol *carry; /* the flag of add.cc and its kin, as a predicate register */
 
     const char *body; /* at its brace; NULL if it is only declared */
     uint32_t body_line;
