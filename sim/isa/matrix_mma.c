@@ -3,36 +3,45 @@
 
 #include "isa/instruction.h"
 #include "isa/matrix.h"
-#include "tensor/mma.h"
 
-/* One lane's copy of its operands. */
-typedef struct mma_call {
-    uint32_t words[DW_MMA_OPERANDS][DW_MMA_MOST_WORDS];
-} mma_call;
+void dw_collect_mma_inputs(const dw_warp *warp, const uint32_t *words, dw_mma_registers *registers)
+{
+    const dw_mma_call *calls[DW_WARP_SIZE];
+    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        calls[lane] = warp->lanes[lane].operands;
+    }
+    for (dw_mma_operand operand = DW_MMA_A; operand <= DW_MMA_C; operand++) {
+        for (uint32_t word = 0; word < words[operand]; word++) {
+            for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+                registers->operands[operand][word][lane] = calls[lane]->words[operand][word];
+            }
+        }
+    }
+}
+
+void dw_deal_mma_result(const dw_warp *warp, uint32_t words, const dw_mma_registers *registers)
+{
+    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        dw_mma_call *call = warp->lanes[lane].operands;
+        for (uint32_t word = 0; word < words; word++) {
+            call->words[DW_MMA_D][word] = registers->operands[DW_MMA_D][word][lane];
+        }
+    }
+}
 
 static void complete_mma(dw_warp *warp, const dw_meeting *meeting)
 {
     dw_require_full_warp(warp, meeting);
     const dw_mma_form form = (dw_mma_form)meeting->qualifiers;
     const dw_mma_info *info = dw_mma_describe(form);
-    mma_call *calls[DW_WARP_SIZE];
-    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        calls[lane] = warp->lanes[lane].operands;
+    uint32_t words[DW_MMA_OPERANDS];
+    for (dw_mma_operand operand = DW_MMA_D; operand <= DW_MMA_C; operand++) {
+        words[operand] = dw_mma_words(info, operand);
     }
     dw_mma_registers registers;
-    for (dw_mma_operand operand = DW_MMA_A; operand <= DW_MMA_C; operand++) {
-        for (uint32_t word = 0; word < dw_mma_words(info, operand); word++) {
-            for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-                registers.operands[operand][word][lane] = calls[lane]->words[operand][word];
-            }
-        }
-    }
+    dw_collect_mma_inputs(warp, words, &registers);
     dw_mma_compute(form, warp->cta->cluster->run->target->sm, &registers);
-    for (uint32_t word = 0; word < info->words[DW_MMA_D]; word++) {
-        for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-            calls[lane]->words[DW_MMA_D][word] = registers.operands[DW_MMA_D][word][lane];
-        }
-    }
+    dw_deal_mma_result(warp, words[DW_MMA_D], &registers);
     dw_part(warp, meeting, false);
 }
 
@@ -68,7 +77,7 @@ __attribute__((always_inline)) static inline void execute(const dw_site *site, d
         return;
     }
     const dw_mma_info *info = require_form(self, form);
-    mma_call call;
+    dw_mma_call call;
     for (dw_mma_operand operand = DW_MMA_A; operand <= DW_MMA_C; operand++) {
         const void *from = inputs[operand - DW_MMA_A];
         dw_access_registers(self, from, bytes_of(info, operand), DW_READ);

@@ -15,7 +15,7 @@
     /* Synchronisation and copies. */ \
     X(barrier) X(warp) X(cluster) X(mbarrier) X(cp_async) X(bulk) \
     /* Matrices. */ \
-    X(matrix) X(wgmma)
+    X(matrix) X(wgmma) X(wmma)
 /* clang-format on */
 
 #define DW_DECLARE_FAMILY(name) extern const dw_instruction dw_##name##_instructions[];
