@@ -120,6 +120,11 @@ static _Noreturn void reject_private(const dw_thread *self, dw_place place, cons
     reject_place(self, DW_KIND_OUT_OF_BOUNDS, &place, what, "is out of bounds");
 }
 
+static inline dw_space space_of(const dw_allocation *allocation)
+{
+    return allocation->is_constant ? DW_SPACE_CONSTANT : DW_SPACE_GLOBAL;
+}
+
 /* Anything but shared memory and the allocations in recent use. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the place is written through */
 static dw_place locate_slowly(const dw_thread *self, uint8_t *pointer, dw_demand demand)
@@ -135,6 +140,7 @@ static dw_place locate_slowly(const dw_thread *self, uint8_t *pointer, dw_demand
         }
         return place;
     }
+    place.space = space_of(place.allocation);
     if (place.allocation->freed.file != NULL) {
         reject_place(self, DW_KIND_USE_AFTER_FREE, &place, demand.what, "comes after it was freed");
     }
@@ -168,13 +174,9 @@ static inline dw_place locate_anywhere(const dw_thread *self, dw_address address
         return locate_shared(self, shared, demand);
     }
     uint8_t *pointer = (uint8_t *)(uintptr_t)address;
-    for (size_t i = 0; i < DW_RECENT_ALLOCATIONS; i++) {
-        const dw_allocation *recent = self->cluster->recent_allocations[i];
-        if (recent != NULL && dw_allocation_holds(recent, address, demand.bytes)) {
-            return (dw_place){pointer, demand.bytes, DW_SPACE_GLOBAL, NULL, recent};
-        }
-    }
-    return locate_slowly(self, pointer, demand);
+    const dw_allocation *recent = dw_recent_allocation(self->cluster, address, demand.bytes);
+    return recent != NULL ? (dw_place){pointer, demand.bytes, space_of(recent), NULL, recent}
+                          : locate_slowly(self, pointer, demand);
 }
 
 static const char *space_problem(uint32_t spaces)
@@ -182,6 +184,9 @@ static const char *space_problem(uint32_t spaces)
     switch (spaces) {
     case DW_SPACE_GLOBAL: return "must be in global memory";
     case DW_SPACE_CONSTANT | DW_SPACE_GLOBAL: return "must be an argument or in global memory";
+    case DW_SPACE_CONSTANT: return "must be in constant memory";
+    case DW_SPACE_LOCAL: return "must be in local memory";
+    case DW_SPACE_CONSTANT | DW_SPACE_LOCAL: return "must be in a parameter";
     case DW_SPACE_OWN_SHARED: return "must be in the caller's own shared memory";
     case DW_SPACE_SHARED: return "must be in shared memory";
     case DW_SPACE_DEVICE: return "must be in global or shared memory";

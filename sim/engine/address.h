@@ -95,6 +95,19 @@ static inline uint32_t dw_shared_offset(const dw_place *place)
     return (uint32_t)(place->host - place->cta->window);
 }
 
+/* One of the allocations that the cluster has used lately, if it holds all the bytes. */
+static inline const dw_allocation *dw_recent_allocation(const dw_cluster *cluster,
+                                                        uintptr_t address, size_t bytes)
+{
+    for (size_t i = 0; i < DW_RECENT_ALLOCATIONS; i++) {
+        const dw_allocation *recent = cluster->recent_allocations[i];
+        if (recent != NULL && dw_allocation_holds(recent, address, bytes)) {
+            return recent;
+        }
+    }
+    return NULL;
+}
+
 static inline bool dw_is_on_own_stack(const dw_thread *self, uintptr_t pointer, size_t bytes)
 {
     const size_t offset = pointer - (uintptr_t)self->stack->bottom;

@@ -52,6 +52,16 @@ void dw_cluster_destroy_list(dw_cluster *first)
     }
 }
 
+/* A translated kernel gets what it is known to take on top, and again the room that must be free
+ * before each call. The option is then for recursion and alloca. */
+static size_t stack_bytes(const dw_run *run)
+{
+    const dw_translated_kernel *translation = dw_translation_of(run->kernel);
+    const size_t known =
+        translation != NULL ? translation->frame_bytes + 2 * translation->spill_bytes : 0;
+    return (size_t)run->config.stack_kib * 1024 + known;
+}
+
 static dw_cluster *create(const dw_run *run)
 {
     dw_cluster *cluster = calloc(1, sizeof *cluster);
@@ -60,8 +70,7 @@ static dw_cluster *create(const dw_run *run)
     }
     cluster->run = run;
     if (!map_windows(run, &cluster->storage) ||
-        !dw_stacks_create(&cluster->storage.stacks, dw_cluster_threads(run),
-                          (size_t)run->config.stack_kib * 1024)) {
+        !dw_stacks_create(&cluster->storage.stacks, dw_cluster_threads(run), stack_bytes(run))) {
         destroy(cluster);
         return NULL;
     }

@@ -98,6 +98,13 @@ void *dw_heap_allocate(size_t bytes, dw_site site)
     return allocation.base;
 }
 
+void dw_heap_make_constant(const void *base)
+{
+    pthread_mutex_lock(&lock);
+    find(&heap, (uintptr_t)base)->is_constant = true;
+    pthread_mutex_unlock(&lock);
+}
+
 static void forget_oldest_free(void)
 {
     for (size_t i = 0; frees > REMEMBERED_FREES && i < heap.count; i++) {

@@ -11,6 +11,7 @@ typedef struct dw_allocation {
     dw_site allocated;
     dw_site freed;     /* its file is NULL while the allocation lives */
     uint64_t freed_as; /* how many frees there had been, this one included */
+    bool is_constant;  /* kernels may only read it */
 } dw_allocation;
 
 static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_t address,
@@ -22,6 +23,8 @@ static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_
 
 /* NULL if the system refuses. */
 void *dw_heap_allocate(size_t bytes, dw_site site);
+
+void dw_heap_make_constant(const void *base);
 
 /* False, with nothing changed, unless `base` starts a live allocation. */
 bool dw_heap_free(const void *base, dw_site site);

@@ -107,8 +107,14 @@ static dw_phrase poll_problem(const dw_thread *waiter)
 static void explain_poll(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading)
 {
     const dw_place place = polled_place(waiter);
-    const unsigned long long value = peek(&place);
-    dw_detail(diagnosis, "it holds %llu (0x%llx)", value, value);
+    if (place.bytes > sizeof(uint64_t)) {
+        dw_detail(diagnosis, "its halves hold 0x%llx and 0x%llx",
+                  (unsigned long long)dw_peek(place.host, sizeof(uint64_t)),
+                  (unsigned long long)dw_peek(place.host + sizeof(uint64_t), sizeof(uint64_t)));
+    } else {
+        const unsigned long long value = peek(&place);
+        dw_detail(diagnosis, "it holds %llu (0x%llx)", value, value);
+    }
     if (leading) {
         dw_note_allocation(diagnosis, place.allocation);
     }

@@ -12,13 +12,19 @@
 #include <string.h>
 
 #include "engine/address.h"
+#include "engine/random.h"
 
-/* The first eight bytes. Other workers may be writing them, if the kernel races. */
+/* The first eight bytes, or a digest of sixteen. Other workers may be writing them, if the kernel
+ * races. */
 static inline uint64_t dw_peek(const void *location, size_t bytes)
 {
     uint64_t value = 0;
     if (bytes == sizeof(uint32_t)) {
         memcpy(&value, location, sizeof(uint32_t));
+    } else if (bytes == 2 * sizeof value) {
+        uint64_t halves[2];
+        memcpy(halves, location, sizeof halves);
+        value = halves[0] ^ halves[1] * DW_GOLDEN_RATIO;
     } else {
         memcpy(&value, location, bytes < sizeof value ? bytes : sizeof value);
     }

@@ -8,6 +8,8 @@
 /* Values of a kernel's `has_hooks`. */
 enum { DW_HOOKED = 1, DW_TRANSLATED = 2 };
 
+enum { DW_NEEDS_DEVICE_HEAP = 1, DW_NEEDS_RESERVED_SHARED = 2 };
+
 /* A place in the program's source. */
 typedef struct dw_location {
     const char *file; /* NULL if no .file names it */
@@ -34,7 +36,10 @@ typedef struct dw_translated_kernel {
     const dw_shared_variable *shared_variables;
     size_t shared_variable_count;
     const uint64_t *variables; /* the addresses of those in global and constant memory */
-    size_t frame_bytes;        /* of all its functions together, roughly */
+    /* The most stack that all its functions together take: for local memory, and for registers. */
+    size_t frame_bytes;
+    size_t spill_bytes;
+    uint32_t needs; /* DW_NEEDS_ flags */
 } dw_translated_kernel;
 
 /* NULL for any other kernel, or for none. */
@@ -43,6 +48,11 @@ static inline const dw_translated_kernel *dw_translation_of(const dw_kernel *ker
     return kernel != NULL && kernel->has_hooks == DW_TRANSLATED
                ? (const dw_translated_kernel *)kernel
                : NULL;
+}
+
+static inline bool dw_kernel_needs(const dw_kernel *kernel, uint32_t need)
+{
+    return dw_translation_of(kernel) != NULL && (dw_translation_of(kernel)->needs & need) != 0;
 }
 
 /* Whether its stack holds all of a thread's state, and its calls are those of the source. */

@@ -2,89 +2,28 @@
  * measured; docs/bulk-copies.md lists it. */
 #include <string.h>
 
+#include "isa/atomic.h"
 #include "isa/bulk_copy.h"
-#include "isa/combine.h"
-#include "isa/memory.h"
-#include "tensor/float_add.h"
+#include "tensor/format.h"
 
 enum {
     NAN_FILL = 0x7FF7, /* in every 16 bits, which makes a NaN of every type */
     TF32_SHIFT = 13
 };
 
-/* Any float type stands for them all. */
-static dw_type atomic_type(dw_data_type type)
-{
-    switch (type) {
-    case DW_DATA_U32: return DW_TYPE_U32;
-    case DW_DATA_S32: return DW_TYPE_S32;
-    case DW_DATA_U64: return DW_TYPE_U64;
-    case DW_DATA_S64: return DW_TYPE_S64;
-    default: return DW_TYPE_F32;
-    }
-}
-
 uint32_t dw_bulk_commuting_class(const dw_bulk_copy *copy)
 {
-    return dw_commuting_class(copy->reduction, atomic_type(copy->type));
-}
-
-static uint32_t reduce_halves(dw_operation operation, const dw_float_format *format, uint32_t old,
-                              uint32_t value)
-{
-    return operation == DW_ADD ? dw_add_floats(format, old, value)
-                               : dw_extreme_float(format, operation == DW_MAX, old, value);
+    return dw_commuting_class_of(copy->reduction, copy->type);
 }
 
 /* Unlike an atomic, and despite the ISA, a sum of f32 keeps subnormals. */
-static uint64_t reduce(dw_operation operation, dw_data_type type, uint64_t old, uint64_t value)
-{
-    const uint32_t x = (uint32_t)old;
-    const uint32_t y = (uint32_t)value;
-    switch (type) {
-    case DW_DATA_F16: return reduce_halves(operation, &dw_format_f16, x, y);
-    case DW_DATA_BF16: return reduce_halves(operation, &dw_format_bf16, x, y);
-    case DW_DATA_F32:
-    case DW_DATA_TF32: return dw_add_f32(x, y, false);
-    case DW_DATA_F32_FTZ:
-    case DW_DATA_TF32_FTZ: return dw_add_f32(x, y, true);
-    case DW_DATA_F64: return dw_atomic_sum_f64(old, value, true);
-    default: return dw_combine(operation, atomic_type(type), old, value);
-    }
-}
-
-/* A real atomic, since launches from other host threads may share the memory. */
-static bool replace(void *element, uint32_t size, uint64_t old, uint64_t value)
-{
-    uint16_t half = (uint16_t)old;
-    uint32_t word = (uint32_t)old;
-    switch (size) {
-    case sizeof half:
-        return atomic_compare_exchange_weak((_Atomic uint16_t *)element, &half, (uint16_t)value);
-    case sizeof word:
-        return atomic_compare_exchange_weak((_Atomic uint32_t *)element, &word, (uint32_t)value);
-    default: return atomic_compare_exchange_weak((_Atomic uint64_t *)element, &old, value);
-    }
-}
-
-static uint64_t element_at(const void *element, uint32_t size)
-{
-    switch (size) {
-    case sizeof(uint16_t): return atomic_load((const _Atomic uint16_t *)element);
-    case sizeof(uint32_t): return atomic_load((const _Atomic uint32_t *)element);
-    default: return atomic_load((const _Atomic uint64_t *)element);
-    }
-}
-
 static void reduce_into(const dw_bulk_copy *copy, uint8_t *to, const uint8_t *from, uint32_t bytes)
 {
     const uint32_t size = dw_data_type_bytes(copy->type);
     for (uint32_t at = 0; at + size <= bytes; at += size) {
-        const uint64_t value = element_at(from + at, size);
-        uint64_t old = 0;
-        do {
-            old = element_at(to + at, size);
-        } while (!replace(to + at, size, old, reduce(copy->reduction, copy->type, old, value)));
+        uint64_t value = 0;
+        dw_atomic_load(from + at, size, &value);
+        (void)dw_atomic_reduce(to + at, copy->reduction, copy->type, value, true);
     }
 }
 

@@ -7,10 +7,8 @@
 #include <string.h>
 
 #include "engine/grid.h"
-#include "engine/polling.h"
-#include "isa/combine.h"
+#include "isa/atomic.h"
 #include "isa/instruction.h"
-#include "tensor/float_add.h"
 
 static dw_demand demand_for(dw_access_kind kind, size_t bytes, uint32_t alignment)
 {
@@ -23,10 +21,7 @@ dw_place dw_prepare_weak(dw_thread *self, dw_address address, size_t bytes, uint
                          const dw_access *access, const void *frame)
 {
     const dw_place place = dw_locate(self, address, demand_for(access->kind, bytes, alignment));
-    if (self->cluster->polls.watch > 0 && (place.space & DW_SPACE_DEVICE) != 0) {
-        dw_watch_access(self, &place, access->kind, frame);
-    }
-    dw_touch(self, &place, access);
+    dw_begin_weak(self, &place, access, frame);
     return place;
 }
 
@@ -51,6 +46,26 @@ static void await_turn(dw_thread *self, const dw_place *place, const dw_access *
     }
 }
 
+void dw_begin_strong(dw_thread *self, const dw_place *place, size_t element_bytes,
+                     const dw_access *access, const void *frame)
+{
+    if ((place->space & DW_SPACE_DEVICE) == 0) {
+        return;
+    }
+    await_turn(self, place, access, frame);
+    if (access->kind == DW_READ && self->cluster->stepper == NULL) {
+        dw_poll_before_read(self, place);
+    } else if (!learns(access) && self->cluster->polls.watch > 0) {
+        /* A reduction teaches its thread nothing, so it is no more progress than a store is. */
+        dw_watch_access(self, place, DW_WRITE, NULL);
+    }
+    dw_place element = *place;
+    for (element.bytes = element_bytes; element.host < place->host + place->bytes;
+         element.host += element_bytes) {
+        dw_touch(self, &element, access);
+    }
+}
+
 dw_place dw_prepare_strong(dw_thread *self, dw_access_form form, dw_address address, size_t bytes,
                            const dw_access *access, const void *frame)
 {
@@ -59,35 +74,8 @@ dw_place dw_prepare_strong(dw_thread *self, dw_access_form form, dw_address addr
         demand.spaces = DW_SPACE_DEVICE;
     }
     const dw_place place = dw_locate(self, address, demand);
-    if ((place.space & DW_SPACE_DEVICE) == 0) {
-        return place;
-    }
-    await_turn(self, &place, access, frame);
-    if (access->kind == DW_READ && self->cluster->stepper == NULL) {
-        dw_poll_before_read(self, &place);
-    } else if (!learns(access) && self->cluster->polls.watch > 0) {
-        /* A reduction teaches its thread nothing, so it is no more progress than a store is. */
-        dw_watch_access(self, &place, DW_WRITE, NULL);
-    }
-    dw_touch(self, &place, access);
+    dw_begin_strong(self, &place, bytes, access, frame);
     return place;
-}
-
-/* Real atomics, since launches from other host threads may share the memory. */
-static uint64_t load(const dw_place *place)
-{
-    void *word = place->host;
-    return place->bytes == sizeof(uint32_t) ? atomic_load((_Atomic uint32_t *)word)
-                                            : atomic_load((_Atomic uint64_t *)word);
-}
-
-static bool replace(const dw_place *place, uint64_t old, uint64_t value)
-{
-    void *word = place->host;
-    uint32_t narrow = (uint32_t)old;
-    return place->bytes == sizeof(uint32_t)
-               ? atomic_compare_exchange_weak((_Atomic uint32_t *)word, &narrow, (uint32_t)value)
-               : atomic_compare_exchange_weak((_Atomic uint64_t *)word, &old, value);
 }
 
 void *dw_op_dynamic_shared(const dw_site *site)
@@ -149,7 +137,9 @@ uint64_t dw_op_ld(const dw_site *site, dw_access_form form, dw_order order, dw_s
     const dw_place place = dw_prepare_strong(
         self, form, dw_address_of_pointer(from), DW_TYPE_BYTES(type),
         &(dw_access){.kind = DW_READ, .order = order, .scope = scope}, DW_KERNEL_FRAMES(self));
-    return load(&place);
+    uint64_t value = 0;
+    dw_atomic_load(place.host, place.bytes, &value);
+    return value;
 }
 
 void dw_op_st(const dw_site *site, dw_access_form form, dw_order order, dw_scope scope,
@@ -163,89 +153,92 @@ void dw_op_st(const dw_site *site, dw_access_form form, dw_order order, dw_scope
     const dw_place place =
         dw_prepare_strong(self, form, dw_address_of_pointer(to), DW_TYPE_BYTES(type),
                           &(dw_access){.kind = DW_WRITE, .order = order, .scope = scope}, NULL);
-    while (!replace(&place, load(&place), value)) {
+    dw_atomic_store(place.host, place.bytes, &value);
+}
+
+static void swap(const dw_place *place, const dw_update *update, void *old)
+{
+    if (update->operation == DW_CAS) {
+        memcpy(old, update->compare, place->bytes);
+    }
+    while (!dw_atomic_replace(place->host, place->bytes, old, update->value) &&
+           update->operation == DW_EXCH) {
     }
 }
 
-static bool is_nan_f64(uint64_t bits)
+static void reduce(const dw_place *place, const dw_update *update, uint8_t *old)
 {
-    return bits << 1 > UINT64_C(0x7FF0000000000000) << 1;
+    const bool is_global = place->space == DW_SPACE_GLOBAL;
+    const dw_data_type type =
+        update->type == DW_DATA_F32 && is_global ? DW_DATA_F32_FTZ : update->type;
+    const uint32_t bytes = dw_data_type_bytes(type);
+    for (size_t at = 0; at < place->bytes; at += bytes) {
+        const uint64_t was =
+            dw_atomic_reduce(place->host + at, update->operation, type,
+                             dw_peek((const uint8_t *)update->value + at, bytes), is_global);
+        memcpy(old + at, &was, bytes);
+    }
 }
 
-/* Measured on an H200: global memory prefers the operand's NaN and passes it on as it is; shared
- * memory prefers the old NaN and makes it quiet. */
-uint64_t dw_atomic_sum_f64(uint64_t old, uint64_t value, bool global)
+void dw_make_update(dw_thread *self, const dw_place *place, const dw_update *update,
+                    const void *frame)
 {
-    const uint64_t preferred = global ? value : old;
-    const uint64_t other = global ? old : value;
-    if (is_nan_f64(preferred) || is_nan_f64(other)) {
-        return (is_nan_f64(preferred) ? preferred : other) | (global ? 0 : UINT64_C(1) << 51);
+    const bool swaps = update->operation >= DW_EXCH;
+    const bool is_reduction = update->old == NULL;
+    const uint32_t commutes = dw_commuting_class_of(update->operation, update->type);
+    const dw_access access = {DW_UPDATE, update->order, update->scope, is_reduction ? commutes : 0,
+                              is_reduction,
+                              .accumulates = is_reduction || (update->operation == DW_ADD && commutes == 0)};
+    dw_require_scope(self, update->scope);
+    dw_begin_strong(self, place, swaps ? place->bytes : dw_data_type_bytes(update->type), &access,
+                    frame);
+    uint64_t old[2] = {0};
+    if (swaps) {
+        swap(place, update, old);
+    } else {
+        reduce(place, update, (uint8_t *)old);
     }
-    const uint64_t sum = dw_bits_of_f64(dw_bits_as_f64(old) + dw_bits_as_f64(value));
-    return is_nan_f64(sum) ? UINT64_C(0xFFF8000000000000) : sum;
+    if (is_reduction) {
+        return;
+    }
+    memcpy(update->old, old, place->bytes);
+    if (self->cluster->stepper == NULL) {
+        dw_poll_after_update(self, place, dw_peek(old, place->bytes),
+                             dw_peek(place->host, place->bytes));
+    }
 }
 
-static uint64_t updated(const dw_place *place, dw_operation operation, dw_type type, uint64_t old,
-                        uint64_t value)
+static void update_at(dw_thread *self, volatile void *at, dw_type type, dw_update update,
+                      const void *frame)
 {
-    if (operation == DW_ADD && type == DW_TYPE_F32) {
-        return dw_add_f32((uint32_t)old, (uint32_t)value, place->space == DW_SPACE_GLOBAL);
-    }
-    if (operation == DW_ADD && type == DW_TYPE_F64) {
-        return dw_atomic_sum_f64(old, value, place->space == DW_SPACE_GLOBAL);
-    }
-    return dw_combine(operation, type, old, value);
-}
-
-typedef struct atomic_call {
-    dw_operation operation;
-    dw_type type;
-    uint64_t value;
-    uint64_t compare;
-} atomic_call;
-
-static uint64_t update(dw_thread *self, volatile void *at, atomic_call call,
-                       const dw_access *access, const void *frame)
-{
-    dw_require_scope(self, access->scope);
-    const dw_place place = dw_prepare_strong(self, DW_ACCESS_ORDERED, dw_address_of_pointer(at),
-                                             DW_TYPE_BYTES(call.type), access, frame);
-    uint64_t old = 0;
-    uint64_t result = 0;
-    do {
-        old = load(&place);
-        result = call.operation == DW_CAS && old != call.compare
-                     ? old
-                     : updated(&place, call.operation, call.type, old, call.value);
-    } while (!replace(&place, old, result));
-    if (learns(access) && self->cluster->stepper == NULL) {
-        dw_poll_after_update(self, &place, old, result);
-    }
-    return old;
+    static const dw_data_type types[] = {
+        [DW_TYPE_U32] = DW_DATA_U32, [DW_TYPE_S32] = DW_DATA_S32, [DW_TYPE_F32] = DW_DATA_F32,
+        [DW_TYPE_U64] = DW_DATA_U64, [DW_TYPE_S64] = DW_DATA_S64, [DW_TYPE_F64] = DW_DATA_F64};
+    const dw_place place = dw_locate(self, dw_address_of_pointer(at),
+                                     demand_for(DW_UPDATE, DW_TYPE_BYTES(type), DW_TYPE_BYTES(type)));
+    update.type = types[type];
+    dw_make_update(self, &place, &update, frame);
 }
 
 uint64_t dw_op_atom(const dw_site *site, dw_operation operation, dw_order order, dw_scope scope,
                     dw_type type, volatile void *at, uint64_t value, uint64_t compare)
 {
     dw_thread *self = dw_enter(site);
-    const dw_access access = {.kind = DW_UPDATE,
-                              .order = order,
-                              .scope = scope,
-                              .accumulates = operation == DW_ADD && DW_TYPE_IS_FLOAT(type)};
-    return self != NULL ? update(self, at, (atomic_call){operation, type, value, compare}, &access,
-                                 DW_KERNEL_FRAMES(self))
-                        : 0;
+    uint64_t old = 0;
+    if (self != NULL) {
+        update_at(self, at, type,
+                  (dw_update){operation, .order = order, scope, &value, &compare, &old},
+                  DW_KERNEL_FRAMES(self));
+    }
+    return old;
 }
 
 void dw_op_red(const dw_site *site, dw_operation operation, dw_order order, dw_scope scope,
                dw_type type, volatile void *at, uint64_t value)
 {
     dw_thread *self = dw_enter(site);
-    const dw_access access = {
-        DW_UPDATE,          order, scope, dw_commuting_class(operation, type), .is_reduction = true,
-        .accumulates = true};
     if (self != NULL) {
-        (void)update(self, at, (atomic_call){operation, type, value, 0}, &access, NULL);
+        update_at(self, at, type, (dw_update){operation, .order = order, scope, &value}, NULL);
     }
 }
 

@@ -31,6 +31,7 @@ typedef struct dw_emitted {
     uint32_t jump_count;
     uint32_t site;   /* its index plus 1, or 0 if it has not asked for one */
     bool has_effect; /* it has a site, or has said so */
+    bool reads_clock; /* which is no effect, so it may be dropped if its result is dead */
     bool leaves;     /* unless its guard is false, the next statement does not follow it */
 } dw_emitted;
 
@@ -101,9 +102,5 @@ const char *dw_c_type(dw_ptx_type type);
 /* The dw_address of the first item in brackets, which is in `space`. A shared address stays one;
  * any other becomes generic. */
 const char *dw_address_in(dw_emitter *e, const dw_ptx_operand *brackets, dw_ptx_space space);
-
-/* NULL unless the brackets hold a parameter or a local variable, and `bytes` of it lie there: then
- * a `uint8_t *` that needs no check. */
-const char *dw_private_bytes(dw_emitter *e, const dw_ptx_operand *brackets, uint64_t bytes);
 
 #endif

@@ -30,7 +30,7 @@ static void write_registers(dw_text *out, const dw_routine *routine)
 
 static bool has_frame(const dw_routine *routine)
 {
-    return routine->frame_bytes > 0 || !routine->function->is_kernel;
+    return routine->frame_bytes > 0 || routine->moves_stack || !routine->function->is_kernel;
 }
 
 /* Entering a frame is a step, so endless recursion meets the stack's limit. */
@@ -48,11 +48,10 @@ static void write_prologue(dw_translation *translation, const dw_routine *routin
         const dw_location *first =
             function->statement_count > 0 ? function->statements->location : NULL;
         dw_text_append(out,
-                       "_Alignas(%u) uint8_t frame[%llu];\n"
-                       "dw_rt_frame own = {0, frame, %llu};\n"
-                       "dw_rt_enter(c, &sites[%u].site, &own);\n",
-                       routine->frame_alignment, bytes + (bytes == 0), bytes,
-                       dw_add_site(translation, function->symbol->line, first));
+                       "dw_rt_frame own;\n"
+                       "uint8_t *const frame = dw_rt_enter(c, &sites[%u].site, &own, %llu, %u);\n",
+                       dw_add_site(translation, function->symbol->line, first), bytes,
+                       routine->frame_alignment);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_FRAME_BYTES = 512 * 1024, MOST_SHARED_BYTES = 1 << 24, LEAST_ALIGNMENT = 16 };
+enum { MOST_FRAME_BYTES = 512 * 1024, MOST_SHARED_BYTES = 1 << 24, MOST_STACK_BYTES = 1 << 28, LEAST_ALIGNMENT = 16 };
 
 uint64_t dw_lay_out_arguments(const dw_ptx_function *kernel, uint64_t *offsets)
 {
@@ -24,16 +24,10 @@ static bool is_private(const dw_ptx_symbol *symbol)
            (symbol->space == DW_PTX_LOCAL || symbol->space == DW_PTX_PARAM);
 }
 
-void dw_lay_out_frame(dw_translation *translation, dw_routine *routine)
+static void place_in_frame(dw_translation *translation, dw_routine *routine, dw_ptx_space space)
 {
-    const dw_ptx_function *function = routine->function;
-    routine->offsets = dw_ptx_take(&translation->work, function->symbol_count * sizeof(uint64_t));
-    routine->frame_alignment = LEAST_ALIGNMENT;
-    if (function->is_kernel) {
-        translation->result.kernel.args_bytes = dw_lay_out_arguments(function, routine->offsets);
-    }
-    for (const dw_ptx_symbol *each = function->symbols; each != NULL; each = each->next) {
-        if (!is_private(each) || each->is_formal) {
+    for (const dw_ptx_symbol *each = routine->function->symbols; each != NULL; each = each->next) {
+        if (each->kind != DW_PTX_VARIABLE || each->space != space || each->is_formal) {
             continue;
         }
         routine->offsets[each->number] = dw_align_up(routine->frame_bytes, each->alignment);
@@ -46,10 +40,37 @@ void dw_lay_out_frame(dw_translation *translation, dw_routine *routine)
             dw_ptx_fail(&translation->work, "a thread has at most 512 KiB of local memory");
         }
     }
-    translation->result.frame_bytes += routine->frame_bytes + routine->frame_alignment;
 }
 
-static uint32_t index_in(dw_emitter *e, dw_symbol_list *list, const dw_ptx_symbol *symbol)
+/* At worst the C compiler gives every register a slot of its own. */
+static uint64_t spill_bytes(const dw_ptx_function *function)
+{
+    uint64_t bytes = function->statement_count;
+    for (const dw_ptx_symbol *each = function->symbols; each != NULL; each = each->next) {
+        bytes += dw_align_up(each->space == DW_PTX_REG ? each->bytes : 1, sizeof(uint64_t));
+    }
+    return bytes;
+}
+
+/* Local variables come last, so that an overrun leaves the frame. */
+void dw_lay_out_frame(dw_translation *translation, dw_routine *routine)
+{
+    const dw_ptx_function *function = routine->function;
+    routine->offsets = dw_ptx_take(&translation->work, function->symbol_count * sizeof(uint64_t));
+    routine->frame_alignment = LEAST_ALIGNMENT;
+    if (function->is_kernel) {
+        translation->result.kernel.args_bytes = dw_lay_out_arguments(function, routine->offsets);
+    }
+    place_in_frame(translation, routine, DW_PTX_PARAM);
+    place_in_frame(translation, routine, DW_PTX_LOCAL);
+    translation->result.frame_bytes += routine->frame_bytes + routine->frame_alignment;
+    translation->result.spill_bytes += spill_bytes(function);
+    if (translation->result.frame_bytes + translation->result.spill_bytes > MOST_STACK_BYTES) {
+        dw_ptx_fail(&translation->work, "the kernel's functions take more than 256 MiB of stack");
+    }
+}
+
+uint32_t dw_index_in(dw_emitter *e, dw_symbol_list *list, const dw_ptx_symbol *symbol)
 {
     uint32_t index = 0;
     while (index < list->count && list->symbols[index] != symbol) {
@@ -120,9 +141,9 @@ const char *dw_symbol_bytes(dw_emitter *e, const dw_ptx_symbol *symbol)
 
 static const char *private_address(dw_emitter *e, const dw_ptx_symbol *symbol)
 {
-    const bool is_argument = symbol->is_formal && symbol->owner->is_kernel;
-    return dw_format(e, "((dw_b64)%s%s)", dw_symbol_bytes(e, symbol),
-                     is_argument ? "" : " - c->local_window");
+    return dw_is_kernel_parameter(symbol)
+               ? dw_format(e, "%lluu", (unsigned long long)e->routine->offsets[symbol->number])
+               : dw_format(e, "((dw_b64)%s - c->local_window)", dw_symbol_bytes(e, symbol));
 }
 
 const char *dw_symbol_address(dw_emitter *e, const dw_ptx_symbol *symbol)
@@ -138,7 +159,7 @@ const char *dw_symbol_address(dw_emitter *e, const dw_ptx_symbol *symbol)
         return private_address(e, symbol);
     }
     if (symbol->space == DW_PTX_SHARED) {
-        const uint32_t index = index_in(e, &translation->shared, symbol);
+        const uint32_t index = dw_index_in(e, &translation->shared, symbol);
         return symbol->is_extern ? "c->dynamic_shared"
                                  : dw_format(e, "(c->static_shared + s%u)", index);
     }
@@ -146,15 +167,5 @@ const char *dw_symbol_address(dw_emitter *e, const dw_ptx_symbol *symbol)
         dw_refuse(e, "`%.100s` is defined in another module, and modules are not linked",
                   symbol->name);
     }
-    return dw_format(e, "c->variables[%u]", index_in(e, &translation->variables, symbol));
-}
-
-const char *dw_generic_address(dw_emitter *e, const char *address, dw_ptx_space space)
-{
-    switch (space) {
-    case DW_PTX_SHARED:
-    case DW_PTX_SHARED_CLUSTER: return dw_format(e, "(c->shared_window + (dw_b32)%s)", address);
-    case DW_PTX_LOCAL: return dw_format(e, "(c->local_window + %s)", address);
-    default: return address;
-    }
+    return dw_format(e, "c->variables[%u]", dw_index_in(e, &translation->variables, symbol));
 }

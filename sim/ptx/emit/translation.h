@@ -19,6 +19,8 @@ typedef struct dw_routine {
     uint64_t *offsets; /* by symbol: in the frame, or among a kernel's arguments */
     uint64_t frame_bytes;
     uint32_t frame_alignment;
+    bool moves_stack;
+    uint32_t *uses;  /* by symbol; NULL until they are wanted */
     uint32_t *slots; /* by symbol, or NULL: see wgmma_slots.h */
     uint32_t slot_count;
     uint32_t value_count; /* the first slots, whose registers are in `w` */
@@ -56,6 +58,7 @@ typedef struct dw_translation {
     dw_translated_kernel result; /* without its code and its variables' addresses */
     dw_symbol_list variables;    /* in global and constant memory, by their index in the C */
     dw_symbol_list shared;
+    dw_symbol_list pointed_to; /* empty until it is wanted */
     uint32_t largest_increase; /* of any setmaxnreg */
 } dw_translation;
 
@@ -78,6 +81,12 @@ void dw_write_routine(dw_translation *translation, dw_routine *routine);
 
 /* A site that is no statement's. Returns its index. */
 uint32_t dw_add_site(dw_translation *translation, uint32_t line, const dw_location *location);
+
+/* Whether any operand but one of this statement names a register. Guards do not count. */
+bool dw_is_used_elsewhere(dw_emitter *e, const dw_ptx_symbol *data_register);
+
+/* The functions whose address the module takes. */
+const dw_symbol_list *dw_pointed_to_functions(dw_translation *translation);
 
 /* The C for a special register, as an integer. */
 const char *dw_special_register(dw_emitter *e, const char *name);

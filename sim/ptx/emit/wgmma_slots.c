@@ -283,7 +283,7 @@ void dw_watch_slots(dw_translation *translation, dw_routine *routine)
     dw_ptx_workspace *work = &translation->work;
     spread_slots(work, routine, true);
     spread_slots(work, routine, false);
-    translation->result.frame_bytes += routine->slot_count * (sizeof(dw_b32) + sizeof(dw_rt_tag));
+    translation->result.spill_bytes += routine->slot_count * (sizeof(dw_b32) + sizeof(dw_rt_tag));
     const bool *labelled = find_labelled(work, routine->function);
     batch b = {.e = {.translation = translation, .routine = routine, .work = work}};
     for (uint32_t i = 0; i < routine->function->statement_count; i++) {

@@ -11,7 +11,7 @@
     /* Arithmetic. */ \
     X(integer) X(bits) X(compare) X(floats) X(convert) \
     /* Memory. */ \
-    X(access) \
+    X(access) X(atomic) X(cache) X(call) X(fence) X(move) \
     /* Synchronisation and copies. */ \
     X(barrier) X(warp) X(cluster) X(mbarrier) X(cp_async) X(bulk) \
     /* Matrices. */ \

@@ -35,6 +35,9 @@ static variable *allocated(dw_module *module, const dw_ptx_symbol *symbol, dw_pt
         problem->out_of_memory = true;
         return dw_problem(problem, "the host has no memory for `%.100s`", symbol->name);
     }
+    if (symbol->space == DW_PTX_CONST) {
+        dw_heap_make_constant(bytes);
+    }
     *found = (variable){module->variables, symbol, memset(bytes, 0, symbol->bytes), false};
     module->variables = found;
     return found;

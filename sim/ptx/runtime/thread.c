@@ -1,11 +1,7 @@
 #include "ptx/runtime/thread.h"
 
-#include <string.h>
-
 #include "isa/grid.h"
 #include "isa/instruction.h"
-
-enum { POISON = 0xFF };
 
 void dw_rt_begin(dw_rt_thread *c, const void *args)
 {
@@ -16,8 +12,10 @@ void dw_rt_begin(dw_rt_thread *c, const void *args)
     *c = (dw_rt_thread){.sites = translation->sites,
                         .variables = translation->variables,
                         .args = args,
-                        .local_window = (uintptr_t)self->stack->bottom,
+                        .local_window = (uintptr_t)self->stack->bottom - DW_RT_FIRST_LOCAL,
                         .shared_window = (uintptr_t)self->cluster->storage.windows,
+                        .shared_span = run->cluster_ctas << DW_RANK_SHIFT,
+                        .own_rank = own,
                         .static_shared = own | run->target->shared_origin,
                         .dynamic_shared = own | run->dynamic_begin};
     for (dw_register which = 0; which <= DW_REGISTER_CLUSTER_NCTAID; which++) {
@@ -28,12 +26,20 @@ void dw_rt_begin(dw_rt_thread *c, const void *args)
     }
 }
 
-void dw_rt_enter(dw_rt_thread *c, const dw_site *site, dw_rt_frame *frame)
+void dw_rt_wild_call(const dw_site *site, uint64_t pointer)
 {
-    (void)dw_enter(site);
-    memset(frame->bytes, POISON, frame->size);
-    frame->caller = c->frame;
-    c->frame = frame;
+    dw_diagnosis *diagnosis = dw_blame(
+        dw_actor_of(dw_enter(site)), DW_KIND_WILD_POINTER, "a call goes through %s",
+        pointer == 0 ? "a null pointer" : "a pointer that is not to a function of its type");
+    dw_help(diagnosis, "take a function's address, and construct an object with virtual functions, "
+                       "in device code of the same module");
+    dw_cluster_abort(dw_current->cluster);
+}
+
+void dw_rt_undefined_call(const dw_site *site)
+{
+    dw_fail(dw_enter(site), DW_KIND_UNSUPPORTED,
+            "a call reaches a function that is pure virtual, or not defined in this module");
 }
 
 void dw_rt_crash(const dw_site *site, const char *what)
