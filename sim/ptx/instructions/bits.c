@@ -7,18 +7,6 @@ enum {
     LONG_STRINGS = DW_PTX_SET(B32) | DW_PTX_SET(B64)
 };
 
-/* The formula of a count in `source`, which `.clamp` limits to 32 and `.wrap` to 31. */
-static const char *limited(dw_emitter *e, const char *source, bool clamps)
-{
-    return clamps ? dw_format(e, "(%s < 32 ? %s : 32)", source, source)
-                  : dw_format(e, "(%s & 31)", source);
-}
-
-static bool take_clamp(dw_emitter *e)
-{
-    return dw_require_choice(e, (const char *const[]){"clamp", "wrap", NULL}) == 0;
-}
-
 static void emit_shift(dw_emitter *e, const void *operation)
 {
     const dw_ptx_type type = dw_take_type(e, UINT32_MAX);
@@ -34,7 +22,7 @@ static void emit_shf(dw_emitter *e, const void *data)
 {
     (void)data;
     const bool left = dw_require_choice(e, (const char *const[]){"l", "r", NULL}) == 0;
-    const char *count = limited(e, "$3", take_clamp(e));
+    const char *count = dw_limited(e, "$3", dw_take_clamp(e));
     dw_compute_in(e, dw_take_type(e, DW_PTX_SET(B32)),
                   dw_format(e, "((dw_b64)$2 << 32 | $1) >> (%s%s)", left ? "32 - " : "", count));
 }
@@ -125,17 +113,17 @@ static void emit_szext(dw_emitter *e, const void *data)
     (void)data;
     const dw_ptx_type type = dw_take_type(e, DW_WORDS);
     dw_compute_in(e, type,
-                  dw_format(e, "dw_rt_extend($1, %s, %d)", limited(e, "$2", take_clamp(e)),
+                  dw_format(e, "dw_rt_extend($1, %s, %d)", dw_limited(e, "$2", dw_take_clamp(e)),
                             dw_is_signed(type)));
 }
 
 static void emit_bmsk(dw_emitter *e, const void *data)
 {
     (void)data;
-    const bool clamps = take_clamp(e);
+    const bool clamps = dw_take_clamp(e);
     dw_compute_in(e, dw_take_type(e, DW_PTX_SET(B32)),
-                  dw_format(e, "((1ull << %s) - 1) << %s", limited(e, "$2", clamps),
-                            limited(e, "$1", clamps)));
+                  dw_format(e, "((1ull << %s) - 1) << %s", dw_limited(e, "$2", clamps),
+                            dw_limited(e, "$1", clamps)));
 }
 
 const dw_instruction dw_bits_instructions[] = {

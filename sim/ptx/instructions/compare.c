@@ -37,7 +37,7 @@ static const relation relations[] = {
     {"nan", DW_FLOATS, "__builtin_isunordered(x, y)"},
 };
 
-static const char *take_test(dw_emitter *e, dw_ptx_type type)
+const char *dw_take_test(dw_emitter *e, dw_ptx_type type)
 {
     for (size_t i = 0; i < sizeof relations / sizeof *relations; i++) {
         if (dw_take_for(e, relations[i].name, type, relations[i].types)) {
@@ -62,7 +62,7 @@ static const char *compared_value(dw_emitter *e, dw_ptx_type type, const char *b
 /* Leaves each element's outcome in t0 and t1. Returns what combines one with the predicate. */
 static const char *compare(dw_emitter *e, dw_ptx_type type, bool flushes)
 {
-    const char *test = take_test(e, type);
+    const char *test = dw_take_test(e, type);
     const uint32_t combines = dw_take_choice(e, (const char *const[]){"and", "or", "xor", NULL}, 3);
     const dw_ptx_operand *operands = dw_operands(e, combines < 3 ? 4 : 3);
     const char *a = dw_read(e, &operands[1], type);

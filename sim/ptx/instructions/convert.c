@@ -70,20 +70,12 @@ static void convert_for_tensors(dw_emitter *e, dw_ptx_type to, dw_ptx_type from,
                dw_format(e, "dw_rt_cvt(%d, %u, $1, %s)", form, modifiers, packs ? "$2" : "0"));
 }
 
-static const char *clamped(dw_emitter *e, const char *value, uint32_t bits, bool is_signed)
-{
-    const uint64_t most = UINT64_MAX >> (64 - bits + is_signed);
-    const long long top = most > INT64_MAX ? INT64_MAX : (long long)most;
-    return dw_format(e, "dw_rt_clamp(%s, %lldll - %d, %lldll)", value, is_signed ? -top : 0,
-                     is_signed, top);
-}
-
 static const char *between_integers(dw_emitter *e, dw_ptx_type to, dw_ptx_type from)
 {
     if (!dw_take(e, "sat") || (from == DW_PTX_U64 && to == DW_PTX_U64)) {
         return "#1";
     }
-    return clamped(e, from == DW_PTX_U64 ? "$1 >> 63 ? -1ull >> 1 : $1" : "#1",
+    return dw_saturated(e, from == DW_PTX_U64 ? "$1 >> 63 ? -1ull >> 1 : $1" : "#1",
                    dw_ptx_types[to].bits, dw_is_signed(to));
 }
 
@@ -175,8 +167,8 @@ static void emit_pack(dw_emitter *e, const void *data)
     const uint32_t mask = (1U << bits) - 1;
     dw_compute_in(e, DW_PTX_S32,
                   dw_format(e, "((dw_b64)%s << %u | %s & %u) << %u | %s & %u",
-                            bits < 16 ? "$3" : "0", bits, clamped(e, "#1", bits, type % 2), mask,
-                            bits, clamped(e, "#2", bits, type % 2), mask));
+                            bits < 16 ? "$3" : "0", bits, dw_saturated(e, "#1", bits, type % 2), mask,
+                            bits, dw_saturated(e, "#2", bits, type % 2), mask));
 }
 
 const dw_instruction dw_convert_instructions[] = {

@@ -9,7 +9,7 @@
 #define DW_FAMILIES(X) \
     X(control) \
     /* Arithmetic. */ \
-    X(integer) X(bits) X(compare) X(floats) X(convert) \
+    X(integer) X(bits) X(compare) X(floats) X(convert) X(video) \
     /* Memory. */ \
     X(access) X(atomic) X(cache) X(call) X(fence) X(move) \
     /* Synchronisation and copies. */ \

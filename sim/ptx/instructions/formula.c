@@ -55,3 +55,22 @@ void dw_emit_formula(dw_emitter *e, const void *formula)
 {
     dw_compute_in(e, dw_take_type(e, UINT32_MAX), formula);
 }
+
+const char *dw_limited(dw_emitter *e, const char *source, bool clamps)
+{
+    return clamps ? dw_format(e, "(%s < 32 ? %s : 32)", source, source)
+                  : dw_format(e, "(%s & 31)", source);
+}
+
+bool dw_take_clamp(dw_emitter *e)
+{
+    return dw_require_choice(e, (const char *const[]){"clamp", "wrap", NULL}) == 0;
+}
+
+const char *dw_saturated(dw_emitter *e, const char *value, uint32_t bits, bool is_signed)
+{
+    const uint64_t most = UINT64_MAX >> (64 - bits + is_signed);
+    const long long top = most > INT64_MAX ? INT64_MAX : (long long)most;
+    return dw_format(e, "dw_rt_clamp(%s, %lldll - %d, %lldll)", value, is_signed ? -top : 0,
+                     is_signed, top);
+}

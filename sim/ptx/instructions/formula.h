@@ -56,4 +56,14 @@ const char *dw_expand(dw_emitter *e, const dw_ptx_type *signature, const char *f
 /* What `#1` makes of `$1`. */
 const char *dw_value_in(dw_emitter *e, dw_ptx_type type, const char *bits);
 
+/* A 64-bit signed value, held to the range of an integer of `bits`. */
+const char *dw_saturated(dw_emitter *e, const char *value, uint32_t bits, bool is_signed);
+
+/* Whether it is `.clamp`, which holds a count to 32, or `.wrap`, which takes its low five bits. */
+bool dw_take_clamp(dw_emitter *e);
+const char *dw_limited(dw_emitter *e, const char *source, bool clamps);
+
+/* A comparison that suits the type, as C that compares the variables x and y. */
+const char *dw_take_test(dw_emitter *e, dw_ptx_type type);
+
 #endif

@@ -8,18 +8,13 @@ typedef enum product_part { LOW, HIGH, WIDE } product_part;
 
 static const char *const halves[] = {"lo", "hi", NULL};
 
-static const char *saturated(dw_emitter *e, const char *formula)
-{
-    return dw_format(e, "dw_rt_clamp((int64_t)%s, -0x80000000ll, 0x7FFFFFFF)", formula);
-}
-
 static void emit_sum(dw_emitter *e, const void *operation)
 {
     const dw_ptx_type type = dw_take_type(e, DW_INTEGERS);
     const char *sign = operation;
     dw_compute_in(e, type,
                   dw_take_for(e, "sat", type, DW_PTX_SET(S32))
-                      ? saturated(e, dw_format(e, "#1 %s #2", sign))
+                      ? dw_saturated(e, dw_format(e, "(int64_t)#1 %s #2", sign), 32, true)
                       : dw_format(e, "$1 %s $2", sign));
 }
 
@@ -45,7 +40,7 @@ static void finish_product(dw_emitter *e, dw_ptx_type result, dw_ptx_type type, 
     if (adds == NULL) {
         dw_compute(e, DW_SIGNATURE(result, type, type), formula);
     } else if (part == HIGH && dw_take_for(e, "sat", type, DW_PTX_SET(S32))) {
-        dw_compute_in(e, type, saturated(e, dw_format(e, "#3 + (int32_t)(%s)", formula)));
+        dw_compute_in(e, type, dw_saturated(e, dw_format(e, "(int64_t)#3 + (int32_t)(%s)", formula), 32, true));
     } else {
         dw_compute(e, DW_SIGNATURE(result, type, type, result), dw_format(e, "$3 + (%s)", formula));
     }
@@ -93,7 +88,7 @@ static void emit_extreme(dw_emitter *e, const void *operation)
     }
     const char *formula = dw_format(e, "(#1 %s #2 ? #1 : #2)", order);
     dw_compute_in(e, type,
-                  relu ? dw_format(e, "dw_rt_clamp(%s, 0, 0x7FFFFFFF)", formula) : formula);
+                  relu ? dw_saturated(e, formula, 32, false) : formula);
 }
 
 /* `of_halves` is not NULL for dp2a. */

@@ -35,6 +35,7 @@ typedef enum dw_ptx_operand_kind {
     DW_PTX_SINGLE, /* `bits` of a 0f constant */
     DW_PTX_DOUBLE, /* of a 0d or a decimal one */
     DW_PTX_SINK,
+    DW_PTX_PART,    /* of the register `symbol`; `name` is a selector, such as "b0" */
     DW_PTX_PAIR,    /* a|b */
     DW_PTX_VECTOR,  /* {a, b} */
     DW_PTX_ADDRESS, /* [a] or [a, {x, y}] */

@@ -133,6 +133,23 @@ static const char *read_name(dw_lexer *lexer)
     return name;
 }
 
+/* What the video instructions have: a register, a dot, b or h, and digits. */
+static bool read_as_part(dw_parser *parser, dw_ptx_operand *term)
+{
+    const char *dot = strchr(term->name, '.');
+    if (dot == NULL || (dot[1] != 'b' && dot[1] != 'h') || !dw_is_digit(dot[2])) {
+        return false;
+    }
+    term->symbol = dw_find_visible(
+        parser, dw_ptx_copy(&parser->lexer.work, term->name, (size_t)(dot - term->name)));
+    if (term->symbol == NULL || !dw_ptx_is_register(term)) {
+        dw_ptx_fail(&parser->lexer.work, "`%.100s` is not a part of a register", term->name);
+    }
+    term->kind = DW_PTX_PART;
+    term->name = dot + 1;
+    return true;
+}
+
 dw_ptx_operand dw_read_term(dw_parser *parser)
 {
     dw_lexer *lexer = &parser->lexer;
@@ -143,6 +160,9 @@ dw_ptx_operand dw_read_term(dw_parser *parser)
         return dw_read_constant(parser);
     }
     dw_ptx_operand term = {.kind = DW_PTX_SYMBOL, .name = read_name(lexer)};
+    if (read_as_part(parser, &term)) {
+        return term;
+    }
     dw_ptx_symbol *symbol = dw_find_visible(parser, term.name);
     term.symbol = symbol != NULL && symbol->kind == DW_PTX_VARIABLE ? symbol : NULL;
     if (precedence(lexer) == ADDITIVE) {
