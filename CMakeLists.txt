@@ -6,6 +6,7 @@ option(DRYWARP_HW "Build the GPU back end (needs the CUDA Toolkit 12.8 or later)
 option(DRYWARP_TESTS "Build the cmocka tests" ${PROJECT_IS_TOP_LEVEL})
 option(DRYWARP_PROGRAMS "Build the examples, benchmarks and difftest" ${PROJECT_IS_TOP_LEVEL})
 option(DRYWARP_INSTALL "Add the install rules and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(DRYWARP_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 option(DRYWARP_WERROR "Treat compiler warnings as errors" OFF)
 set(DRYWARP_SANITIZE "" CACHE STRING "Sanitizers for the project's own code: address,undefined")
 

@@ -16,6 +16,7 @@ list(APPEND case_sources ${examples}/gemm/kernel.c ${examples}/cluster_exchange/
   ${examples}/hopper_gemm/kernel.c ${examples}/attention/kernel.c)
 
 include_directories(. ${PROJECT_SOURCE_DIR}/include ${examples})
+add_compile_definitions(DIFFTEST_TRITON="${CMAKE_CURRENT_SOURCE_DIR}/triton")
 
 # These hold no kernel, so they serve both back ends.
 add_library(difftest_support OBJECT ${support_sources})

@@ -12,7 +12,9 @@ set_target_properties(drywarp_hw PROPERTIES EXPORT_NAME hw POSITION_INDEPENDENT_
 target_include_directories(drywarp_hw PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(drywarp_hw PUBLIC cuda_std_17)
-target_link_libraries(drywarp_hw PRIVATE CUDA::cudart_static)
+# A program that chooses the shared runtime can also run under `drywarp run`.
+set(is_shared "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>")
+target_link_libraries(drywarp_hw PRIVATE "$<IF:${is_shared},CUDA::cudart,CUDA::cudart_static>")
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tests)

@@ -13,10 +13,22 @@ foreach(target IN LISTS CMAKE_CUDA_ARCHITECTURES)
   endif()
 endforeach()
 
+add_library(difftest_hw_cases OBJECT)
+drywarp_target_kernels(difftest_hw_cases BACKEND hw SOURCES ${gpu_sources})
+target_compile_options(difftest_hw_cases PRIVATE -lineinfo)
+
 add_executable(difftest_hw gpu/identify.c)
 string(JOIN "," targets ${CMAKE_CUDA_ARCHITECTURES})
 set_source_files_properties(gpu/identify.c PROPERTIES COMPILE_DEFINITIONS
   "DIFFTEST_NVCC=\"${CMAKE_CUDA_COMPILER_VERSION}\";DIFFTEST_TARGET=\"${targets}\"")
-target_link_libraries(difftest_hw PRIVATE
-  difftest_gpu_main difftest_runner difftest_support CUDA::cudart_static ${CMAKE_DL_LIBS})
-drywarp_target_kernels(difftest_hw BACKEND hw SOURCES ${gpu_sources})
+target_link_libraries(difftest_hw PRIVATE difftest_hw_cases difftest_gpu_main difftest_runner
+  difftest_support drywarp::hw CUDA::cudart_static ${CMAKE_DL_LIBS})
+
+# difftest_cuda: the same code as an ordinary CUDA program, which replays the recordings through
+# the PTX front end.
+if(CMAKE_CUDA_ARCHITECTURES STREQUAL "90a")
+  add_executable(difftest_cuda)
+  set_target_properties(difftest_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
+  target_link_libraries(difftest_cuda PRIVATE difftest_hw_cases difftest_main difftest_runner
+    difftest_stages difftest_support drywarp::hw)
+endif()

@@ -1,0 +1,16 @@
+# libFuzzer targets, built with clang and -DDRYWARP_FUZZ=ON.
+set(sim ${PROJECT_SOURCE_DIR}/sim)
+file(GLOB front_end CONFIGURE_DEPENDS ${sim}/ptx/read/*.c ${sim}/ptx/emit/*.c
+     ${sim}/ptx/instructions/*.c ${sim}/tensor/*.c)
+
+# add_fuzzer(<name> <source>...)
+function(add_fuzzer name)
+  add_executable(fuzz_${name} ${name}.c ${ARGN})
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${sim})
+  set(flags -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(fuzz_${name} PRIVATE ${flags})
+  target_link_options(fuzz_${name} PRIVATE ${flags})
+endfunction()
+
+add_fuzzer(ptx ${front_end} ${sim}/engine/arena.c ${sim}/engine/text.c)
+target_link_libraries(fuzz_ptx PRIVATE m)
