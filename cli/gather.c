@@ -53,6 +53,8 @@ static void take_field(finding *found, const char *name, const char *value)
         found->at = parse_place(value);
     else if (is(name, "other"))
         found->other = parse_place(value);
+    else if (is(name, "callers"))
+        found->callers = value;
     else if (is(name, "occurrences"))
         found->occurrences = number(value);
     else if (is(name, "kernel"))

@@ -10,9 +10,14 @@ report report_create(uint32_t shard_count)
                     .launches = {.worst = DW_RECORD_INCOMPLETE}};
 }
 
+static bool is_same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
 static bool is_same_place(place a, place b)
 {
-    return a.line == b.line && (a.file && b.file ? strcmp(a.file, b.file) == 0 : a.file == b.file);
+    return a.line == b.line && is_same_text(a.file, b.file);
 }
 
 static bool is_same_finding(const finding *a, const finding *b)
@@ -20,7 +25,7 @@ static bool is_same_finding(const finding *a, const finding *b)
     return a->effect == b->effect &&
            ((is_same_place(a->at, b->at) && is_same_place(a->other, b->other)) ||
             (is_same_place(a->at, b->other) && is_same_place(a->other, b->at))) &&
-           strcmp(a->kind, b->kind) == 0;
+           strcmp(a->kind, b->kind) == 0 && is_same_text(a->callers, b->callers);
 }
 
 static place keep_place(place at)
@@ -32,6 +37,7 @@ static void describe(finding *kept, const finding *found)
 {
     kept->at = keep_place(found->at);
     kept->other = keep_place(found->other);
+    kept->callers = keep_text(found->callers);
     kept->kernel = keep_text(found->kernel);
     kept->message = keep_text(found->message);
     kept->text = keep_text(found->text);

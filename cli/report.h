@@ -25,6 +25,7 @@ typedef struct finding {
     const char *kind;
     place at;
     place other;
+    const char *callers; /* a hash of the calls through which both were inlined */
     uint64_t occurrences;
     const char *kernel;
     const char *message;

@@ -83,6 +83,29 @@ DW_EXTERN void case_run(case_context *test, const char *label, const case_launch
 /* The same, and reports the lines that the kernel prints too, sorted. */
 DW_EXTERN void case_run_printing(case_context *test, const char *label, const case_launch *launch);
 
+/* Begins PTX text, and then its kernel, which must be named `k` and take these parameters: the
+ * fields of a case_args. */
+#define CASE_PTX_HEADER ".version 8.7\n.target sm_90a\n.address_size 64\n"
+#define CASE_PTX_ENTRY                                                                             \
+    ".visible .entry k(.param .u64 in, .param .u64 out, .param .u64 scratch,\n"                    \
+    "    .param .u32 input_words, .param .u32 output_words, .param .u32 variant)\n"
+
+/* Begins the body of a one-dimensional launch's kernel: %in and %out are then the addresses of the
+ * thread's own rows, and %row, %scratch and %variant are set. */
+#define CASE_PTX_ROWS                                                                              \
+    ".reg .b64 %in, %out, %scratch; .reg .b32 %row, %variant;\n"                                   \
+    "{ .reg .b32 %a, %b, %c; mov.u32 %a, %ctaid.x; mov.u32 %b, %ntid.x; mov.u32 %c, %tid.x;\n"     \
+    "mad.lo.u32 %row, %a, %b, %c; shl.b32 %a, %row, 2;\n"                                          \
+    "ld.param.u64 %in, [in]; ld.param.u32 %b, [input_words]; mad.wide.u32 %in, %a, %b, %in;\n"     \
+    "ld.param.u64 %out, [out]; ld.param.u32 %b, [output_words];\n"                                 \
+    "mad.wide.u32 %out, %a, %b, %out; }\n"                                                         \
+    "ld.param.u64 %scratch, [scratch]; ld.param.u32 %variant, [variant];\n"
+
+/* As case_run, for the kernel in `text`; the launch's own is ignored. The GPU's driver may fuse a
+ * mul and an add unless one of them has a rounding modifier. */
+DW_EXTERN void case_run_ptx(case_context *test, const char *label, const char *text,
+                            const case_launch *launch);
+
 /* Reports one word, such as a status. */
 DW_EXTERN void case_report_word(case_context *test, const char *label, uint32_t word);
 

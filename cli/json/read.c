@@ -95,6 +95,7 @@ static finding read_finding(reader *in, const json_t *object, const finding_list
                      .kind = text(in, object, "kind"),
                      .at = read_place(in, object, "at"),
                      .other = read_place(in, object, "other"),
+                     .callers = keep_text(json_string_value(json_object_get(object, "callers"))),
                      .occurrences = number(in, object, "occurrences", INT64_MAX),
                      .kernel = text_or_null(in, object, "kernel"),
                      .message = text_or_null(in, object, "message"),

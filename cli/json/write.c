@@ -22,11 +22,12 @@ static json_t *remarks_value(const remark *remarks)
 /* clang-format off */
 static json_t *finding_value(const finding *found)
 {
-    return json_pack("{s:o, s:s, s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:o}",
+    return json_pack("{s:o, s:s, s:o, s:o, s:s*, s:I, s:o, s:o, s:o, s:o, s:o}",
                      "kind", value_of_text(found->kind),
                      "effect", dw_record_name(found->effect),
                      "at", place_value(found->at),
                      "other", place_value(found->other),
+                     "callers", found->callers,
                      "occurrences", (json_int_t)found->occurrences,
                      "kernel", value_of_text(found->kernel),
                      "message", value_of_text(found->message),

@@ -1,6 +1,8 @@
 /* Launches a kernel on a row of words for each thread. */
 #include "context.h"
 
+#include <string.h>
+
 typedef struct buffer {
     uint32_t *device;
     size_t words;
@@ -60,16 +62,30 @@ static const uint32_t *download(case_context *test, buffer from)
     return words;
 }
 
-/* Whether there are outputs to compare. */
-static bool run_kernel(case_context *test, const char *label, const case_launch *launch,
-                       const case_args *args)
+static dw_status launch_text(const char *text, const dw_launch_config *config, case_args args)
+{
+    void *parameters[] = {(void *)&args.in,  (void *)&args.out,  (void *)&args.scratch,
+                          &args.input_words, &args.output_words, &args.variant};
+    dw_module *module = NULL;
+    dw_status status = dw_module_load(&module, "case.ptx", text, strlen(text));
+    if (status == DW_OK) {
+        status = dw_module_launch(module, "k", config, parameters);
+    }
+    dw_module_unload(module);
+    return status;
+}
+
+/* Whether there are outputs to compare. `text` is NULL for a C kernel. */
+static bool run_kernel(case_context *test, const char *label, const char *text,
+                       const case_launch *launch, const case_args *args)
 {
     if (case_has_failed(test)) {
         return false;
     }
     dw_launch_config config = launch->config;
     config.seed = case_config(test, 1, 1).seed;
-    const dw_status status = dw_launch(launch->kernel, &config, args);
+    const dw_status status =
+        text != NULL ? launch_text(text, &config, *args) : dw_launch(launch->kernel, &config, args);
     if (launch->may_fail) {
         case_report_word(test, case_text(test, "status of %s", label), status);
     }
@@ -80,6 +96,12 @@ static bool run_kernel(case_context *test, const char *label, const case_launch 
 }
 
 void case_run(case_context *test, const char *label, const case_launch *launch)
+{
+    case_run_ptx(test, label, NULL, launch);
+}
+
+void case_run_ptx(case_context *test, const char *label, const char *text,
+                  const case_launch *launch)
 {
     case_table table = {.label = label,
                         .rows = volume(launch->config.grid) * volume(launch->config.block),
@@ -96,7 +118,7 @@ void case_run(case_context *test, const char *label, const case_launch *launch)
     const buffer scratch = upload(test, launch->scratch_words, NULL, 0);
     const case_args args = {in.device,         out.device,         scratch.device,
                             table.input_words, table.output_words, launch->variant};
-    if (run_kernel(test, label, launch, &args)) {
+    if (run_kernel(test, label, text, launch, &args)) {
         table.outputs = download(test, out);
         case_report(test, &table);
     }

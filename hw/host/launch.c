@@ -1,6 +1,6 @@
 /* Launches. The driver is the judge of a launch's shape; this file only opts in to all that the
  * GPU allows. */
-#include "failure.h"
+#include "launch.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ const char *dw_backend(void)
 }
 
 /* A program built against another release has a shorter or a longer struct. */
-static dw_status read_config(hw_call call, dw_launch_config *config, const void *given,
+dw_status dw_hw_read_config(hw_call call, dw_launch_config *config, const void *given,
                              size_t given_bytes)
 {
     memset(config, 0, sizeof *config);
@@ -60,11 +60,9 @@ static cudaError_t opt_in(const void *function, uint64_t cluster_ctas)
     return error;
 }
 
-static cudaError_t start(const dw_kernel *kernel, const cudaLaunchConfig_t *shape, dim3 cluster,
-                         const void *args)
+static cudaError_t start(const void *function, const cudaLaunchConfig_t *shape, dim3 cluster,
+                         void *const *parameters)
 {
-    const void *function = NULL;
-    memcpy((void *)&function, (const void *)&kernel->entry, sizeof function);
     const uint64_t cluster_ctas = (uint64_t)cluster.x * cluster.y * cluster.z;
     const cudaError_t error = opt_in(function, cluster_ctas);
     if (error != cudaSuccess) {
@@ -76,12 +74,11 @@ static cudaError_t start(const dw_kernel *kernel, const cudaLaunchConfig_t *shap
     cudaLaunchConfig_t launch = *shape;
     launch.attrs = &attribute;
     launch.numAttrs = cluster_ctas == 1 ? 0 : 1; /* targets before sm_90 refuse the attribute */
-    void *parameters[] = {(void *)args};
-    return cudaLaunchKernelExC(&launch, function, parameters);
+    return cudaLaunchKernelExC(&launch, function, (void **)parameters);
 }
 
-static dw_status run(hw_call call, const dw_kernel *kernel, const dw_launch_config *config,
-                     const void *args)
+dw_status dw_hw_run(hw_call call, const hw_kernel *kernel, const dw_launch_config *config,
+                    void *const *parameters)
 {
     const dim3 grid = to_cuda(config->grid);
     const dim3 block = to_cuda(config->block);
@@ -90,7 +87,7 @@ static dw_status run(hw_call call, const dw_kernel *kernel, const dw_launch_conf
     const cudaLaunchConfig_t shape = {
         .gridDim = grid, .blockDim = block, .dynamicSmemBytes = config->dynamic_shared_bytes};
     const dw_status status = dw_hw_check(
-        call, start(kernel, &shape, cluster, args), DW_ERROR_INVALID_LAUNCH,
+        call, start(kernel->function, &shape, cluster, parameters), DW_ERROR_INVALID_LAUNCH,
         "cannot launch `%s` with grid (%u,%u,%u), block (%u,%u,%u), cluster (%u,%u,%u), and %zu "
         "static and %u dynamic bytes of shared memory",
         kernel->name, grid.x, grid.y, grid.z, block.x, block.y, block.z, cluster.x, cluster.y,
@@ -115,8 +112,11 @@ static dw_status launch(hw_call call, const dw_kernel *kernel, const dw_launch_c
                           kernel->name, kernel->args_bytes, args_bytes);
     }
     dw_launch_config config;
-    const dw_status status = read_config(call, &config, given, config_bytes);
-    return status == DW_OK ? run(call, kernel, &config, args) : status;
+    const dw_status status = dw_hw_read_config(call, &config, given, config_bytes);
+    hw_kernel started = {kernel->name, NULL, kernel->shared_bytes};
+    memcpy((void *)&started.function, (const void *)&kernel->entry, sizeof started.function);
+    void *parameters[] = {(void *)args};
+    return status == DW_OK ? dw_hw_run(call, &started, &config, parameters) : status;
 }
 
 dw_status dw_host_launch(const char *file, uint32_t line, const dw_kernel *kernel,

@@ -5,9 +5,9 @@
  *     void *parameters[] = {&a, &b, &c, &rows};
  *     dw_module_launch(module, "matmul", &config, parameters);
  *
- * The emulator translates a kernel to C at its first launch, which takes a C compiler unless the
- * result is in the cache. On a GPU the driver compiles the text, and may fuse a mul and an add that
- * have no rounding modifier; the emulator never does. Threads may share a module. */
+ * The emulator translates a kernel to C at its first launch, which takes a C compiler, and caches
+ * the result. On a GPU the driver compiles the text, and may fuse a mul and an add that have no
+ * rounding modifier; the emulator never does. Threads may share a module. */
 #ifndef DRYWARP_MODULE_H
 #define DRYWARP_MODULE_H
 
@@ -58,6 +58,7 @@ typedef struct dw_kernel_info {
     size_t static_shared_bytes;
     size_t local_bytes; /* for each thread */
     size_t const_bytes;
+    uint32_t uses_dynamic_shared;
 
     /* Its directives. Zeros mean that there is none. */
     dw_dim3 maxntid;

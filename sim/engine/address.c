@@ -5,15 +5,20 @@
 #include "engine/events.h"
 #include "engine/snapshot.h"
 
+static dw_phrase name_global(const dw_place *place)
+{
+    const dw_allocation *allocation = place->allocation;
+    const ptrdiff_t offset = (ptrdiff_t)((uintptr_t)place->host - (uintptr_t)allocation->base);
+    return allocation->name != NULL ? dw_phrase_of("offset %td of `%s`", offset, allocation->name)
+                                    : dw_phrase_of("offset %td of a global allocation", offset);
+}
+
 dw_phrase dw_name_place(const dw_place *place, const dw_cta *about)
 {
     switch (place->space) {
     case DW_SPACE_LOCAL: return (dw_phrase){"a local variable"};
     case DW_SPACE_CONSTANT: return (dw_phrase){"a constant or kernel argument"};
-    case DW_SPACE_GLOBAL:
-        return dw_phrase_of(
-            "offset %td of a global allocation",
-            (ptrdiff_t)((uintptr_t)place->host - (uintptr_t)place->allocation->base));
+    case DW_SPACE_GLOBAL: return name_global(place);
     default: return dw_name_shared(place->cta, dw_shared_offset(place), about);
     }
 }
@@ -23,8 +28,8 @@ void dw_note_allocation(dw_diagnosis *diagnosis, const dw_allocation *allocation
     if (allocation == NULL) {
         return;
     }
-    dw_note(diagnosis, dw_where_site(&allocation->allocated), "its %zu bytes were allocated here",
-            allocation->bytes);
+    dw_note(diagnosis, dw_where_site(&allocation->allocated), "its %zu bytes were %s here",
+            allocation->bytes, allocation->name != NULL ? "declared" : "allocated");
     if (allocation->freed.file != NULL) {
         dw_note(diagnosis, dw_where_site(&allocation->freed), "and freed here");
     }

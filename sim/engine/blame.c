@@ -1,6 +1,7 @@
 #include "engine/blame.h"
 
 #include "engine/cluster.h"
+#include "engine/translated.h"
 
 dw_phrase dw_name_block(const dw_cta *cta)
 {
@@ -27,11 +28,16 @@ dw_phrase dw_name_shared(const dw_cta *cta, uint32_t offset, const dw_cta *about
 {
     const dw_run *run = cta->cluster->run;
     const dw_phrase owner = dw_name_owner(cta, about);
+    const dw_translated_kernel *translation = dw_translation_of(run->kernel);
     if (offset - run->shared_begin < run->kernel->shared_bytes) {
         return dw_phrase_of(DW_VARIABLE_MARK "%u" DW_VARIABLE_MARK "%s", offset - run->shared_begin,
                             owner.text);
     }
     if (offset >= run->dynamic_begin && offset < run->shared_end) {
+        if (translation != NULL && translation->dynamic_shared_name != NULL) {
+            return dw_phrase_of("dynamic `%s + %u`%s", translation->dynamic_shared_name,
+                                offset - run->dynamic_begin, owner.text);
+        }
         return dw_phrase_of("dynamic shared memory + %u%s", offset - run->dynamic_begin,
                             owner.text);
     }

@@ -105,6 +105,13 @@ void dw_heap_make_constant(const void *base)
     pthread_mutex_unlock(&lock);
 }
 
+void dw_heap_name(const void *base, const char *name)
+{
+    pthread_mutex_lock(&lock);
+    find(&heap, (uintptr_t)base)->name = name;
+    pthread_mutex_unlock(&lock);
+}
+
 static void forget_oldest_free(void)
 {
     for (size_t i = 0; frees > REMEMBERED_FREES && i < heap.count; i++) {

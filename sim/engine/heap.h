@@ -8,6 +8,7 @@
 typedef struct dw_allocation {
     uint8_t *base;
     size_t bytes;
+    const char *name; /* of a module's variable; otherwise NULL */
     dw_site allocated;
     dw_site freed;     /* its file is NULL while the allocation lives */
     uint64_t freed_as; /* how many frees there had been, this one included */
@@ -25,6 +26,9 @@ static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_
 void *dw_heap_allocate(size_t bytes, dw_site site);
 
 void dw_heap_make_constant(const void *base);
+
+/* Names the allocation at `base`. Like a site's file, the name must last for ever. */
+void dw_heap_name(const void *base, const char *name);
 
 /* False, with nothing changed, unless `base` starts a live allocation. */
 bool dw_heap_free(const void *base, dw_site site);

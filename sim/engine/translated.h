@@ -30,7 +30,9 @@ typedef struct dw_shared_variable {
 } dw_shared_variable;
 
 typedef struct dw_translated_kernel {
-    dw_kernel kernel;
+    dw_kernel kernel; /* its name is the short one of the source */
+    const char *mangled_name;
+    const char *dynamic_shared_name; /* as in the source; NULL if it names none */
     const dw_translated_site *sites;
     size_t site_count;
     const dw_shared_variable *shared_variables;
@@ -53,6 +55,13 @@ static inline const dw_translated_kernel *dw_translation_of(const dw_kernel *ker
 static inline bool dw_kernel_needs(const dw_kernel *kernel, uint32_t need)
 {
     return dw_translation_of(kernel) != NULL && (dw_translation_of(kernel)->needs & need) != 0;
+}
+
+/* The name that tells a kernel from all others of its program. */
+static inline const char *dw_kernel_symbol(const dw_kernel *kernel)
+{
+    return dw_translation_of(kernel) != NULL ? dw_translation_of(kernel)->mangled_name
+                                             : kernel->name;
 }
 
 /* Whether its stack holds all of a thread's state, and its calls are those of the source. */

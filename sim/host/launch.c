@@ -1,4 +1,6 @@
 /* dw_launch: checks the request, runs the grid, and publishes the outcome. */
+#include "host/launch.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,16 +14,8 @@
 #include "options/options.h"
 #include "search/search.h"
 
-/* The most that CUDA passes to a kernel, and the strictest alignment that it keeps. */
-enum { MOST_ARGS_BYTES = 32764, ARGS_ALIGNMENT = 128 };
-
-typedef struct request {
-    const dw_kernel *kernel;
-    const dw_launch_config *config;
-    size_t config_bytes;
-    const void *args;
-    size_t args_bytes;
-} request;
+/* The strictest alignment that CUDA keeps. */
+enum { ARGS_ALIGNMENT = 128 };
 
 const char *dw_backend(void)
 {
@@ -29,7 +23,7 @@ const char *dw_backend(void)
 }
 
 /* A program built against a later release may pass a longer struct. */
-static bool sets_unknown_options(const request *wanted)
+static bool sets_unknown_options(const dw_launch_request *wanted)
 {
     const uint8_t *bytes = (const uint8_t *)wanted->config;
     for (size_t i = sizeof(dw_launch_config); i < wanted->config_bytes; i++) {
@@ -40,7 +34,7 @@ static bool sets_unknown_options(const request *wanted)
     return false;
 }
 
-static bool is_well_formed(const request *wanted, dw_phrase *problem)
+static bool is_well_formed(const dw_launch_request *wanted, dw_phrase *problem)
 {
     if (wanted->kernel == NULL || wanted->config == NULL || wanted->args == NULL) {
         *problem = dw_phrase_of("dw_launch is given NULL for the %s",
@@ -79,7 +73,7 @@ static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses 
     free(copy);
 }
 
-static dw_status launch(const request *wanted, dw_where where)
+dw_status dw_launch_requested(const dw_launch_request *wanted, dw_where where)
 {
     dw_diagnoses diagnoses = {0};
     dw_run run = {.kernel = wanted->kernel};
@@ -100,11 +94,13 @@ static dw_status launch(const request *wanted, dw_where where)
         return dw_outcome_publish(&diagnoses, NULL, &run.config, NULL);
     }
     run.target = dw_target_of(run.config.arch);
-    if (wanted->args_bytes > MOST_ARGS_BYTES) {
+    if (wanted->args_bytes > DW_MOST_ARGS_BYTES) {
         dw_diagnose(
             &diagnoses, DW_KIND_INVALID_LAUNCH, where,
             "kernel `%s` cannot be launched: its arguments take %zu bytes, and the limit is %d",
-            run.kernel->name, wanted->args_bytes, MOST_ARGS_BYTES);
+            run.kernel->name, wanted->args_bytes, DW_MOST_ARGS_BYTES);
+    } else if (wanted->prepare != NULL && !wanted->prepare(wanted->context, &run, &diagnoses)) {
+        /* It has said why. */
     } else if (!dw_shape_run(&run, &problem)) {
         dw_diagnose(&diagnoses, DW_KIND_INVALID_LAUNCH, where, "kernel `%s` cannot be launched: %s",
                     run.kernel->name, problem.text);
@@ -128,5 +124,6 @@ dw_status dw_host_launch(const char *file, uint32_t line, const dw_kernel *kerne
     dw_require_host("dw_launch", __builtin_return_address(0));
     const dw_site site = {file, line, 0};
     dw_outcome_reset();
-    return launch(&(request){kernel, config, config_bytes, args, args_bytes}, dw_where_site(&site));
+    const dw_launch_request request = {kernel, config, config_bytes, args, args_bytes, NULL, NULL};
+    return dw_launch_requested(&request, dw_where_site(&site));
 }

@@ -8,17 +8,17 @@ static const dw_dim3 most_block = {DW_MAX_CTA_THREADS, DW_MAX_CTA_THREADS, 64};
 static const dw_dim3 most_grid = {INT32_MAX, UINT16_MAX, UINT16_MAX};
 static const dw_dim3 most_cluster = {DW_MAX_CLUSTER_CTAS, DW_MAX_CLUSTER_CTAS, DW_MAX_CLUSTER_CTAS};
 
-static dw_dim3 with_defaults(dw_dim3 dim)
+dw_dim3 dw_dim_with_defaults(dw_dim3 dim)
 {
     return dw_dim(dim.x + (dim.x == 0), dim.y + (dim.y == 0), dim.z + (dim.z == 0));
 }
 
-static uint64_t volume(dw_dim3 dim)
+uint64_t dw_volume(dw_dim3 dim)
 {
     return (uint64_t)dim.x * dim.y * dim.z;
 }
 
-static dw_phrase name_dim(dw_dim3 dim)
+dw_phrase dw_name_dim(dw_dim3 dim)
 {
     return dw_phrase_of("%ux%ux%u", dim.x, dim.y, dim.z);
 }
@@ -27,14 +27,14 @@ static bool fits(const char *what, dw_dim3 dim, dw_dim3 most, uint64_t most_volu
                  dw_phrase *problem)
 {
     if (dim.x > most.x || dim.y > most.y || dim.z > most.z) {
-        *problem = dw_phrase_of("a %s of %s exceeds the limit of %s", what, name_dim(dim).text,
-                                name_dim(most).text);
+        *problem = dw_phrase_of("a %s of %s exceeds the limit of %s", what, dw_name_dim(dim).text,
+                                dw_name_dim(most).text);
         return false;
     }
-    if (volume(dim) > most_volume) {
+    if (dw_volume(dim) > most_volume) {
         *problem =
-            dw_phrase_of("a %s of %s makes %llu, and the limit is %llu", what, name_dim(dim).text,
-                         (unsigned long long)volume(dim), (unsigned long long)most_volume);
+            dw_phrase_of("a %s of %s makes %llu, and the limit is %llu", what, dw_name_dim(dim).text,
+                         (unsigned long long)dw_volume(dim), (unsigned long long)most_volume);
         return false;
     }
     return true;
@@ -47,28 +47,28 @@ static bool shape_threads(dw_run *run, dw_phrase *problem)
         *problem = dw_phrase_of("%s.x is 0", config->grid.x == 0 ? "grid" : "block");
         return false;
     }
-    const dw_dim3 grid = config->grid = with_defaults(config->grid);
-    const dw_dim3 cluster = config->cluster = with_defaults(config->cluster);
-    config->block = with_defaults(config->block);
+    const dw_dim3 grid = config->grid = dw_dim_with_defaults(config->grid);
+    const dw_dim3 cluster = config->cluster = dw_dim_with_defaults(config->cluster);
+    config->block = dw_dim_with_defaults(config->block);
     if (!fits("block", config->block, most_block, DW_MAX_CTA_THREADS, problem) ||
         !fits("grid", grid, most_grid, UINT64_MAX, problem) ||
         !fits("cluster", cluster, most_cluster, DW_MAX_CLUSTER_CTAS, problem)) {
         return false;
     }
-    config->explicit_cluster |= volume(cluster) > 1;
+    config->explicit_cluster |= dw_volume(cluster) > 1;
     if (config->explicit_cluster && run->target->sm < 90) {
         *problem = dw_phrase_of("clusters need sm_90, and the target is sm_%u", run->target->sm);
         return false;
     }
     if (grid.x % cluster.x != 0 || grid.y % cluster.y != 0 || grid.z % cluster.z != 0) {
         *problem = dw_phrase_of("a cluster of %s does not divide a grid of %s",
-                                name_dim(cluster).text, name_dim(grid).text);
+                                dw_name_dim(cluster).text, dw_name_dim(grid).text);
         return false;
     }
     run->cluster_grid = dw_dim(grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z);
-    run->cluster_count = volume(run->cluster_grid);
-    run->cluster_ctas = (uint32_t)volume(cluster);
-    run->cta_threads = (uint32_t)volume(config->block);
+    run->cluster_count = dw_volume(run->cluster_grid);
+    run->cluster_ctas = (uint32_t)dw_volume(cluster);
+    run->cta_threads = (uint32_t)dw_volume(config->block);
     run->cta_warps = (run->cta_threads + DW_WARP_SIZE - 1) / DW_WARP_SIZE;
     return true;
 }
@@ -110,7 +110,7 @@ bool dw_shape_run(dw_run *run, dw_phrase *problem)
     if (run->config.cooperative && run->cluster_count > run->resident_limit) {
         *problem = dw_phrase_of("a cooperative grid must be resident: it has %llu CTAs, and one %s "
                                 "holds %u of them",
-                                (unsigned long long)volume(run->config.grid), run->target->gpu,
+                                (unsigned long long)dw_volume(run->config.grid), run->target->gpu,
                                 run->resident_limit * run->cluster_ctas);
         return false;
     }

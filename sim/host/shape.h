@@ -8,4 +8,9 @@
  * false and says why in `problem`. */
 bool dw_shape_run(dw_run *run, dw_phrase *problem);
 
+/* With 1 for each extent that is 0. */
+dw_dim3 dw_dim_with_defaults(dw_dim3 dim);
+uint64_t dw_volume(dw_dim3 dim);
+dw_phrase dw_name_dim(dw_dim3 dim);
+
 #endif

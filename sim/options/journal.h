@@ -11,7 +11,8 @@
  * a replay file was given, replayed (0 or 1).
  * A finding has: kind, at and other (LINE:FILE), occurrences and, unless it is a repeat or
  * suppressed, kernel, message, text, replay and its remarks. A remark is a field named detail, note
- * or help, with remark-at before it if it has a place. */
+ * or help, with remark-at before it if it has a place. If a place was inlined, callers is a hash of
+ * the calls that lead to both. */
 #ifndef DRYWARP_OPTIONS_JOURNAL_H
 #define DRYWARP_OPTIONS_JOURNAL_H
 

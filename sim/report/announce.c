@@ -1,6 +1,7 @@
 #include "report/announce.h"
 
 #include "options/color.h"
+#include "report/chain.h"
 #include "report/memo.h"
 #include "report/sift.h"
 #include "report/source.h"
@@ -34,6 +35,11 @@ dw_rendering dw_announce_finding(const dw_report_context *context, const dw_diag
     dw_entry_text(&entry, "kind", dw_kinds[diagnosis->kind].name);
     dw_entry_place(&entry, "at", at.file, at.line);
     dw_entry_place(&entry, "other", other.file, other.line);
+    const uint64_t callers = dw_callers_identity(context->kernel, diagnosis->where) +
+                             dw_callers_identity(context->kernel, diagnosis->other);
+    if (callers != 0) {
+        dw_entry_number(&entry, "callers", callers);
+    }
     dw_entry_number(&entry, "occurrences", diagnosis->occurrences);
     if (diagnosis->suppressed) {
         dw_entry_end(&entry);
@@ -56,7 +62,7 @@ static uint64_t launch_identity(const dw_kernel *kernel, const dw_launch_config 
                                 config->schedules,
                                 config->strict,
                                 config->no_check};
-    uint64_t hash = dw_hash_text(kernel->site.line, kernel->name);
+    uint64_t hash = dw_hash_text(kernel->site.line, dw_kernel_symbol(kernel));
     for (size_t i = 0; i < sizeof shapes / sizeof shapes[0]; i++) {
         hash = dw_hash_number(dw_hash_number(hash, shapes[i].x), shapes[i].y);
         hash = dw_hash_number(hash, shapes[i].z);

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/chain.h"
+#include "report/demangle.h"
+#include "report/glossary.h"
 #include "report/source.h"
 
 /* A report being written. */
@@ -38,6 +41,9 @@ static dw_text with_names(const dw_kernel *kernel, const char *rest)
         rest = whole ? end + 1 : mark + 1;
     }
     dw_text_append(&out, "%s", rest);
+    if (dw_translation_of(kernel) != NULL) {
+        dw_reword_for_ptx(&out);
+    }
     return out;
 }
 
@@ -61,13 +67,37 @@ static void append_remark(const page *out, dw_remark_kind kind, dw_where where, 
     dw_text_release(&text);
 }
 
+/* Says how a translated kernel came to a place, as one detail for each line. */
+static void append_chain(const page *out, dw_where where,
+                         void (*describe)(const dw_kernel *, dw_where, dw_text *))
+{
+    dw_text lines = {0};
+    describe(out->kernel, where, &lines);
+    char *rest = NULL;
+    const char *line = lines.length > 0 ? strtok_r(lines.bytes, "\n", &rest) : NULL;
+    for (; line != NULL; line = strtok_r(NULL, "\n", &rest)) {
+        append_remark(out, DW_REMARK_DETAIL, DW_NOWHERE, line);
+    }
+    dw_text_release(&lines);
+}
+
+/* Returns the first remark that is not one of the headline's own details. */
+static const dw_remark *append_details(const page *out, const dw_remark *remark)
+{
+    for (; remark != NULL && remark->kind == DW_REMARK_DETAIL; remark = remark->next) {
+        append_remark(out, remark->kind, remark->where, dw_text_string(&remark->text));
+    }
+    return remark;
+}
+
 /* Appends either the advice or everything else, and returns whether there was any. */
-static bool append_remarks(const page *out, const dw_diagnosis *diagnosis, bool advice)
+static bool append_remarks(const page *out, const dw_remark *remark, bool advice)
 {
     bool any = false;
-    for (const dw_remark *remark = diagnosis->remarks; remark != NULL; remark = remark->next) {
+    for (; remark != NULL; remark = remark->next) {
         if ((remark->kind == DW_REMARK_HELP) == advice) {
             append_remark(out, remark->kind, remark->where, dw_text_string(&remark->text));
+            append_chain(out, remark->where, dw_describe_callers);
             any = true;
         }
     }
@@ -77,12 +107,14 @@ static bool append_remarks(const page *out, const dw_diagnosis *diagnosis, bool 
 static void append_body(const page *out, const dw_diagnosis *diagnosis, const char *replay)
 {
     const char *help = dw_kinds[diagnosis->kind].help;
-    (void)append_remarks(out, diagnosis, false);
+    const dw_remark *rest = append_details(out, diagnosis->remarks);
+    append_chain(out, diagnosis->where, dw_describe_chain);
+    (void)append_remarks(out, rest, false);
     if (diagnosis->occurrences > 1) {
         dw_text_append(out->text, "  note: this happened %llu times\n",
                        (unsigned long long)diagnosis->occurrences);
     }
-    if (!append_remarks(out, diagnosis, true) && help != NULL) {
+    if (!append_remarks(out, rest, true) && help != NULL) {
         append_remark(out, DW_REMARK_HELP, DW_NOWHERE, help);
     }
     if (replay != NULL) {
@@ -104,7 +136,9 @@ dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *dia
                    diagnosis->severity == DW_SEVERITY_ERROR ? "error" : "warning",
                    dw_kinds[diagnosis->kind].name, dw_text_string(&rendering.message));
     append_body(&out, diagnosis, context->replay);
-    dw_entry_text(out.entry, "kernel", kernel != NULL ? kernel->name : NULL);
+    char *whole_name = kernel != NULL && entry != NULL ? dw_demangled(dw_kernel_symbol(kernel)) : NULL;
+    dw_entry_text(out.entry, "kernel", whole_name);
+    free(whole_name);
     dw_entry_text(out.entry, "message", dw_text_string(&rendering.message));
     dw_entry_text(out.entry, "text", dw_text_string(out.text));
     dw_entry_text(out.entry, "replay", context->replay);

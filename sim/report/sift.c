@@ -1,5 +1,6 @@
 #include "report/sift.h"
 
+#include "report/chain.h"
 #include "report/memo.h"
 #include "report/source.h"
 
@@ -14,8 +15,16 @@ typedef struct history {
 
 static bool matches_at(const dw_rules *rules, const dw_kernel *kernel, dw_kind kind, dw_where where)
 {
-    const dw_source_line at = dw_source_line_of(kernel, where);
-    return at.file != NULL && dw_rules_match(rules, kind, at.file, at.line);
+    const dw_location *frame = dw_chain_of(kernel, where);
+    if (frame == NULL) {
+        const dw_source_line at = dw_source_line_of(kernel, where);
+        return at.file != NULL && dw_rules_match(rules, kind, at.file, at.line);
+    }
+    while (frame != NULL && !dw_rules_match(rules, kind, frame->file, frame->line)) {
+        frame = dw_caller_of(frame);
+    }
+    return frame != NULL ||
+           dw_rules_match(rules, kind, dw_site_of(where)->file, dw_site_of(where)->line);
 }
 
 static bool matches(const dw_rules *rules, const dw_kernel *kernel, const dw_diagnosis *diagnosis)
@@ -45,7 +54,7 @@ void dw_sift_explain_kept(dw_diagnoses *diagnoses, const dw_kernel *kernel, cons
 static uint64_t place_identity(const dw_kernel *kernel, dw_where where)
 {
     const dw_source_line at = dw_source_line_of(kernel, where);
-    return at.exact ? dw_hash_text(at.line, at.file) : dw_hash_number(0, where);
+    return at.exact ? dw_hash_text(dw_hash_number(dw_callers_identity(kernel, where), at.line), at.file) : dw_hash_number(0, where);
 }
 
 /* The sum makes the order of the two places immaterial. */
@@ -86,7 +95,7 @@ uint64_t dw_sift_repeat(const dw_diagnosis *diagnosis, const dw_kernel *kernel)
     if (past == NULL) {
         return 0;
     }
-    const uint64_t wording = dw_hash_text(dw_hash_text(0, kernel != NULL ? kernel->name : ""),
+    const uint64_t wording = dw_hash_text(dw_hash_text(0, kernel != NULL ? dw_kernel_symbol(kernel) : ""),
                                           dw_text_string(&diagnosis->headline));
     uint32_t index = 0;
     while (index < past->printed && past->wordings[index] != wording) {

@@ -4,6 +4,8 @@
 #include <pthread.h>
 
 #include "options/rules.h"
+#include "report/chain.h"
+#include "report/demangle.h"
 #include "report/memo.h"
 #include "report/symbols.h"
 
@@ -70,6 +72,10 @@ dw_source_line dw_source_line_of(const dw_kernel *kernel, dw_where where)
     if (where == DW_NOWHERE) {
         return (dw_source_line){NULL, 0, false};
     }
+    const dw_location *own = dw_own_frame(dw_chain_of(kernel, where));
+    if (own != NULL) {
+        return (dw_source_line){own->file, own->line, true};
+    }
     if ((where & DW_WHERE_IS_CODE) == 0) {
         return (dw_source_line){dw_site_of(where)->file, dw_site_of(where)->line, true};
     }
@@ -82,7 +88,26 @@ dw_source_line dw_source_line_of(const dw_kernel *kernel, dw_where where)
     return (dw_source_line){shortened ? kernel->site.file : known.site.file, known.site.line, true};
 }
 
+static bool name_translated_variable(const dw_translated_kernel *translation, size_t offset,
+                                     dw_text *name)
+{
+    for (size_t i = 0; i < translation->shared_variable_count; i++) {
+        const dw_shared_variable *variable = &translation->shared_variables[i];
+        if (offset - variable->offset < variable->bytes) {
+            dw_text_append(name, "%s", dw_short_name(variable->name, 0).text);
+            if (offset > variable->offset) {
+                dw_text_append(name, " + %zu", offset - variable->offset);
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
 bool dw_source_variable(const dw_kernel *kernel, size_t offset, dw_text *name)
 {
+    if (dw_translation_of(kernel) != NULL) {
+        return name_translated_variable(dw_translation_of(kernel), offset, name);
+    }
     return kernel != NULL && dw_symbols_variable(symbols(), kernel, offset, name);
 }

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/translated.h"
+
 #define MAGIC "drywarp-replay"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define SPACES " \t\r\n"
@@ -25,11 +27,33 @@ static void shape_of(const dw_run *run, uint64_t shape[SHAPE_NUMBERS])
     }
 }
 
+static uint64_t digest_of(const char *text)
+{
+    uint64_t digest = 0;
+    for (; *text != '\0'; text++) {
+        digest = dw_mix(digest + (uint8_t)*text);
+    }
+    return digest;
+}
+
+/* One word that fits in a line and in a file's name, however long the kernel's symbol is. */
+static const char *name_of(const dw_kernel *kernel, dw_phrase *room)
+{
+    enum { MOST_KEPT = 80 };
+    const char *symbol = dw_kernel_symbol(kernel);
+    if (dw_translation_of(kernel) == NULL || strlen(symbol) <= MOST_KEPT) {
+        return symbol;
+    }
+    *room = dw_phrase_of("%.*s-%016" PRIx64, MOST_KEPT, symbol, digest_of(symbol));
+    return room->text;
+}
+
 static void compose(dw_text *text, const dw_run *run, const dw_script *script)
 {
     uint64_t shape[SHAPE_NUMBERS];
     shape_of(run, shape);
-    dw_text_append(text, MAGIC " %d\nkernel %s\nshape", VERSION, run->kernel->name);
+    dw_phrase room;
+    dw_text_append(text, MAGIC " %d\nkernel %s\nshape", VERSION, name_of(run->kernel, &room));
     for (size_t i = 0; i < SHAPE_NUMBERS; i++) {
         dw_text_append(text, " %" PRIu64, shape[i]);
     }
@@ -72,16 +96,14 @@ bool dw_write_replay(const dw_run *run, const dw_script *script, dw_text *path, 
     dw_text contents = {0};
     compose(&contents, run, script);
     /* Named by its contents, so that shards and repeated runs neither clash nor pile up. */
-    uint64_t digest = 0;
-    for (size_t i = 0; i < contents.length; i++) {
-        digest = dw_mix(digest + (uint8_t)contents.bytes[i]);
-    }
+    const uint64_t digest = digest_of(dw_text_string(&contents));
+    dw_phrase room;
     const char *directory = run->config.replay_dir;
     if (directory != NULL) {
         (void)mkdir(directory, S_IRWXU | S_IRWXG | S_IRWXO);
         dw_text_append(path, "%s/", directory);
     }
-    dw_text_append(path, "drywarp-%.100s-%08" PRIx32 ".replay", run->kernel->name,
+    dw_text_append(path, "drywarp-%.100s-%08" PRIx32 ".replay", name_of(run->kernel, &room),
                    (uint32_t)digest);
     errno = ENOMEM;
     const bool written = !contents.truncated && !path->truncated && !script->incomplete &&
@@ -139,6 +161,7 @@ static const char *read_header(reader *state, const line *parsed)
     dw_setting *setting = &state->script->setting;
     const uint64_t first = parsed->numbers[0];
     uint64_t shape[SHAPE_NUMBERS];
+    dw_phrase room;
     switch (state->fields++) {
     case 0:
         if (!is(parsed, MAGIC, 1)) {
@@ -147,7 +170,7 @@ static const char *read_header(reader *state, const line *parsed)
         return first == VERSION ? NULL : "version 1; this file is from a later release";
     case 1:
         state->foreign =
-            parsed->count == 2 && strcmp(parsed->words[1], state->run->kernel->name) != 0;
+            parsed->count == 2 && strcmp(parsed->words[1], name_of(state->run->kernel, &room)) != 0;
         return parsed->count == 2 && strcmp(parsed->words[0], "kernel") == 0 ? NULL
                                                                              : "`kernel NAME`";
     case 2:

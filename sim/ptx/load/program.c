@@ -1,85 +1,145 @@
 #include "ptx/load/program.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-void *dw_problem(dw_ptx_problem *problem, const char *format, ...)
+#include "ptx/load/compile.h"
+#include "report/demangle.h"
+
+typedef struct program {
+    dw_translation translation;
+    dw_ptx_problem problem;
+    bool is_refused;
+    dw_phrase name;
+    dw_phrase dynamic_name;
+    void *library; /* NULL until it has been compiled */
+} program;
+
+/* NULL if memory has run out. */
+static program *translated(dw_module *module, dw_listed_kernel *kernel)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(problem->text, sizeof problem->text, format, arguments);
-    va_end(arguments);
-    return NULL;
+    if (kernel->code == NULL && (kernel->code = calloc(1, sizeof(program))) != NULL) {
+        program *made = kernel->code;
+        made->is_refused = !dw_translate(&made->translation, module->ptx, module->name,
+                                         kernel->function, &made->problem);
+    }
+    return kernel->code;
 }
 
-dw_loaded_kernel *dw_translated(dw_module *module, dw_ptx_function *function)
-{
-    dw_loaded_kernel *kernel = module->kernels;
-    while (kernel != NULL && kernel->function != function) {
-        kernel = kernel->next;
-    }
-    if (kernel == NULL && (kernel = calloc(1, sizeof *kernel)) != NULL) {
-        kernel->next = module->kernels;
-        kernel->function = function;
-        kernel->is_refused = !dw_translate(&kernel->translation, module->ptx, module->name,
-                                           function, &kernel->problem);
-        module->kernels = kernel;
-    }
-    return kernel;
-}
-
-static bool bind_variables(dw_module *module, dw_translation *translation, dw_ptx_problem *problem)
+static bool bind_variables(dw_module *module, dw_translation *translation, dw_refusal *refusal)
 {
     const dw_symbol_list *wanted = &translation->variables;
-    uint64_t *addresses = dw_arena_take(&translation->arena, wanted->count * sizeof *addresses);
-    problem->out_of_memory = addresses == NULL;
-    for (uint32_t i = 0; addresses != NULL && i < wanted->count; i++) {
-        addresses[i] = (uintptr_t)dw_variable_address(module, wanted->symbols[i], problem);
+    uint64_t *addresses =
+        dw_arena_take(&translation->arena, (wanted->count + 1) * sizeof *addresses);
+    if (addresses == NULL) {
+        return dw_refuse_for_memory(refusal);
+    }
+    for (uint32_t i = 0; i < wanted->count; i++) {
+        addresses[i] = (uintptr_t)dw_variable_address(module, wanted->symbols[i], refusal);
         if (addresses[i] == 0) {
             return false;
         }
     }
     translation->result.variables = addresses;
-    return addresses != NULL;
+    return true;
 }
 
-bool dw_make_runnable(dw_module *module, dw_loaded_kernel *kernel, dw_ptx_problem *problem)
+/* All names of dynamic shared memory mean the same bytes, so the first serves. */
+static void give_names(program *made, const char *mangled)
 {
-    dw_translation *translation = &kernel->translation;
-    *problem = kernel->problem;
-    if (kernel->is_refused || kernel->library != NULL) {
-        return !kernel->is_refused;
+    dw_translated_kernel *result = &made->translation.result;
+    const dw_symbol_list *shared = &made->translation.shared;
+    made->name = dw_short_name(mangled, DW_NAME_WIDTH);
+    result->kernel.name = made->name.text;
+    result->mangled_name = mangled;
+    for (uint32_t i = 0; i < shared->count && result->dynamic_shared_name == NULL; i++) {
+        if (shared->symbols[i]->is_extern) {
+            made->dynamic_name = dw_short_name(shared->symbols[i]->name, 0);
+            result->dynamic_shared_name = made->dynamic_name.text;
+        }
     }
-    problem->line = kernel->function->symbol->line;
-    if (!bind_variables(module, translation, problem)) {
+}
+
+static bool link_code(program *made, dw_refusal *refusal)
+{
+    dw_translation *translation = &made->translation;
+    void *library = dw_compile(&translation->code, refusal);
+    if (library == NULL) {
         return false;
     }
-    kernel->library = dw_compile(&translation->code, problem);
-    if (kernel->library != NULL) {
-        const void *entry = dlsym(kernel->library, DW_TRANSLATED_ENTRY);
-        memcpy((void *)&translation->result.kernel.entry, (const void *)&entry, sizeof entry);
+    const void *entry = dlsym(library, DW_TRANSLATED_ENTRY);
+    if (entry == NULL) {
+        (void)dlclose(library);
+        return dw_refuse_call(refusal, DW_ERROR_LIMIT, "the C compiler's output lacks the kernel");
     }
-    return kernel->library != NULL;
+    memcpy((void *)&translation->result.kernel.entry, (const void *)&entry, sizeof entry);
+    made->library = library;
+    dw_text_release(&translation->code);
+    dw_text_release(&translation->functions);
+    return true;
 }
 
-void dw_module_unload(dw_module *module)
+static bool make_runnable(dw_module *module, dw_listed_kernel *kernel, dw_refusal *refusal)
 {
-    if (module == NULL) {
-        return;
+    program *made = translated(module, kernel);
+    if (made == NULL) {
+        return dw_refuse_for_memory(refusal);
     }
-    while (module->kernels != NULL) {
-        dw_loaded_kernel *kernel = module->kernels;
-        module->kernels = kernel->next;
-        if (kernel->library != NULL) {
-            (void)dlclose(kernel->library);
+    if (made->is_refused) {
+        return dw_refuse_text(refusal, module->name, &made->problem);
+    }
+    if (made->library != NULL) {
+        return true;
+    }
+    give_names(made, kernel->info.name);
+    return bind_variables(module, &made->translation, refusal) && link_code(made, refusal);
+}
+
+const dw_translated_kernel *dw_runnable(dw_module *module, dw_listed_kernel *kernel,
+                                        dw_refusal *refusal)
+{
+    refusal->site = (dw_site){module->name, kernel->function->symbol->line, 0};
+    pthread_mutex_lock(&module->lock);
+    const bool is_runnable = make_runnable(module, kernel, refusal);
+    pthread_mutex_unlock(&module->lock);
+    return is_runnable ? &((const program *)kernel->code)->translation.result : NULL;
+}
+
+static const dw_location *location_in(const dw_ptx_function *function, uint32_t line)
+{
+    for (uint32_t i = 0; function != NULL && i < function->statement_count; i++) {
+        if (function->statements[i].line == line) {
+            return function->statements[i].location;
         }
-        dw_translation_release(&kernel->translation);
-        free(kernel);
+    }
+    return NULL;
+}
+
+const dw_location *dw_location_of_line(dw_module *module, uint32_t line)
+{
+    const dw_location *found = NULL;
+    pthread_mutex_lock(&module->lock);
+    for (const dw_ptx_symbol *each = module->ptx->symbols; each != NULL && found == NULL;
+         each = each->next) {
+        found = location_in(each->function, line);
+    }
+    pthread_mutex_unlock(&module->lock);
+    return found;
+}
+
+void dw_release_back_end(dw_module *module)
+{
+    for (size_t i = 0; i < module->kernel_count; i++) {
+        program *made = module->kernels[i].code;
+        if (made == NULL) {
+            continue;
+        }
+        if (made->library != NULL) {
+            (void)dlclose(made->library);
+        }
+        dw_translation_release(&made->translation);
+        free(made);
     }
     dw_free_variables(module);
-    dw_ptx_release(module->ptx);
-    pthread_mutex_destroy(&module->lock);
-    free(module->name);
-    free(module);
 }

@@ -1,0 +1,25 @@
+/* The inlining chain of a place in a translated kernel, from the instruction out to the kernel.
+ * Frames with no file or no line are passed over. */
+#ifndef DW_REPORT_CHAIN_H
+#define DW_REPORT_CHAIN_H
+
+#include "engine/diagnosis.h"
+#include "engine/translated.h"
+
+/* The innermost frame. NULL without line information, and for any other kernel or place. */
+const dw_location *dw_chain_of(const dw_kernel *kernel, dw_where where);
+
+/* The next frame outwards, or NULL. */
+const dw_location *dw_caller_of(const dw_location *frame);
+
+/* The frame that a report names: the innermost of those that are most the user's own. */
+const dw_location *dw_own_frame(const dw_location *chain);
+
+/* A hash of the calls that lead to the own frame; 0 if there are none. */
+uint64_t dw_callers_identity(const dw_kernel *kernel, dw_where where);
+
+/* These append lines, or nothing: all but the own frame, and its nearest callers in brief. */
+void dw_describe_chain(const dw_kernel *kernel, dw_where where, dw_text *lines);
+void dw_describe_callers(const dw_kernel *kernel, dw_where where, dw_text *lines);
+
+#endif
