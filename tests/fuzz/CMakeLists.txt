@@ -12,5 +12,5 @@ function(add_fuzzer name)
   target_link_options(fuzz_${name} PRIVATE ${flags})
 endfunction()
 
-add_fuzzer(ptx ${front_end} ${sim}/engine/arena.c ${sim}/engine/text.c)
+add_fuzzer(ptx ${front_end} exact_arena.c ${sim}/engine/text.c)
 target_link_libraries(fuzz_ptx PRIVATE m)
