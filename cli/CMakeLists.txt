@@ -12,14 +12,25 @@ endforeach()
 file(CONFIGURE OUTPUT kind_files.c @ONLY CONTENT
   "#include \"kinds.h\"\n\nconst kind_file kind_files[] = {\n@rows@    {0},\n};\n")
 
+add_library(drywarp_cli_common OBJECT command.c files.c keep.c ptx/fields.c)
+target_include_directories(drywarp_cli_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
 add_executable(drywarp_cli
-  child.c command.c explain.c flags.c gather.c keep.c kinds.c main.c merge.c outcome.c outputs.c
-  report.c run.c sources.c ${CMAKE_CURRENT_BINARY_DIR}/kind_files.c)
+  child.c explain.c flags.c gather.c kinds.c main.c merge.c omissions.c outcome.c outputs.c
+  ptx/bare.c report.c run.c sources.c ${CMAKE_CURRENT_BINARY_DIR}/kind_files.c)
 add_executable(drywarp::cli ALIAS drywarp_cli)
 set_target_properties(drywarp_cli PROPERTIES OUTPUT_NAME drywarp)
 target_compile_definitions(drywarp_cli PRIVATE DRYWARP_VERSION="${PROJECT_VERSION}")
-target_include_directories(drywarp_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(drywarp_cli PRIVATE drywarp_options)
+target_link_libraries(drywarp_cli PRIVATE drywarp_cli_common drywarp_options)
+
+# What the command runs for a PTX file. It lies beside the command, here and once installed.
+add_executable(drywarp_ptx_runner
+  ptx/arguments.c ptx/buffers.c ptx/main.c ptx/numbers.c ptx/refusal.c)
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(drywarp_ptx_runner PROPERTIES
+  OUTPUT_NAME drywarp-ptx INSTALL_RPATH "$ORIGIN/${to_libraries}")
+target_link_libraries(drywarp_ptx_runner PRIVATE drywarp_cli_common drywarp_options drywarp_sim)
+add_dependencies(drywarp_cli drywarp_ptx_runner)
 
 find_path(DRYWARP_JANSSON_INCLUDE_DIR jansson.h)
 find_library(DRYWARP_JANSSON jansson)

@@ -9,6 +9,13 @@ bool asks_for_help(const char *word)
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
+bool is_flag(const char *word, const char *flag)
+{
+    const size_t length = strlen(flag);
+    return strncmp(word, "--", 2) == 0 && strcspn(word + 2, "=") == length &&
+           strncmp(word + 2, flag, length) == 0;
+}
+
 int usage_error(const char *invocation, const char *format, ...)
 {
     va_list arguments;

@@ -24,6 +24,9 @@ extern const command explain_command;
 
 bool asks_for_help(const char *word);
 
+/* Whether `word` is --FLAG or --FLAG=VALUE. */
+bool is_flag(const char *word, const char *flag);
+
 /* Says what is wrong and points to `invocation --help`. Returns EXIT_USAGE. */
 int usage_error(const char *invocation, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

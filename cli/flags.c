@@ -6,13 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool is_flag(const char *word, const char *flag)
-{
-    const size_t length = strlen(flag);
-    return strncmp(word, "--", 2) == 0 && strcspn(word + 2, "=") == length &&
-           strncmp(word + 2, flag, length) == 0;
-}
-
 const char *take_value(char ***words, const char *invocation)
 {
     const char *word = *(*words)++;
@@ -33,12 +26,14 @@ const dw_option *find_option(const char *word)
     return NULL;
 }
 
-/* Rules add up over the flags. As with any option, the flags replace the variable. */
-static const char *with_earlier_rules(const char *text)
+/* Lists add up over the flags. As with any option, the flags replace the variable. */
+static const char *with_earlier_items(const dw_option *option, const char *text)
 {
-    static const char *rules;
-    rules = rules ? keep_format("%s,%s", rules, text) : text;
-    return rules;
+    static word_list given;
+    const char *earlier =
+        word_list_has(&given, option->flag) ? dw_option_from_environment(option) : NULL;
+    word_list_add_once(&given, option->flag);
+    return earlier ? keep_format("%s,%s", earlier, text) : text;
 }
 
 static int export_option(const dw_option *option, const char *text, const char *invocation)
@@ -49,8 +44,8 @@ static int export_option(const dw_option *option, const char *text, const char *
         dw_option_explain(option, "--", option->flag, text, message, sizeof message);
         return usage_error(invocation, "%s", message);
     }
-    if (option->kind == DW_OPTION_RULES)
-        text = with_earlier_rules(text);
+    if (option->kind >= DW_OPTION_RULES)
+        text = with_earlier_items(option, text);
     if (setenv(option->variable, text, 1) != 0)
         out_of_memory();
     return EXIT_SUCCESS;
@@ -77,15 +72,15 @@ int take_flag(char ***words, outputs *wanted, const char *invocation)
 
 void print_flag(const char *usage, const char *help)
 {
-    printf("  %-21s%s\n", usage, help);
+    printf("  %-23s%s\n", usage, help);
 }
 
 void print_option(const dw_option *option)
 {
     static const char *const operands[] = {
-        [DW_OPTION_NUMBER] = "N",      [DW_OPTION_SWITCH] = "",   [DW_OPTION_ARCH] = "sm_XX",
-        [DW_OPTION_COLOR] = "WHEN",    [DW_OPTION_SHARD] = "I/N", [DW_OPTION_FILE] = "FILE",
-        [DW_OPTION_DIRECTORY] = "DIR", [DW_OPTION_RULES] = "RULE"};
+        [DW_OPTION_NUMBER] = "N",      [DW_OPTION_SWITCH] = "",    [DW_OPTION_ARCH] = "sm_XX",
+        [DW_OPTION_COLOR] = "WHEN",    [DW_OPTION_SHARD] = "I/N",  [DW_OPTION_FILE] = "FILE",
+        [DW_OPTION_DIRECTORY] = "DIR", [DW_OPTION_RULES] = "RULE", [DW_OPTION_PATTERNS] = "NAME"};
     char preset[DW_OPTION_TEXT_SIZE];
     dw_option_format(option, option->preset, preset);
     print_flag(keep_format("--%s %s", option->flag, operands[option->kind]),

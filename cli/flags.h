@@ -5,8 +5,6 @@
 #include "options/table.h"
 #include "outputs.h"
 
-bool is_flag(const char *word, const char *flag);
-
 /* Steps past the flag at `*words` and its value. If there is none it says so, and returns NULL. */
 const char *take_value(char ***words, const char *invocation);
 

@@ -1,4 +1,5 @@
 /* From the journal's lines to a report. options/journal.h lists the fields. */
+#include "omissions.h"
 #include "report.h"
 #include "sources.h"
 
@@ -23,8 +24,10 @@ static place parse_place(const char *text)
 }
 
 /* The digest is a sum, since a script may run its programs in any order. */
-static void gather_launch(launches *all, uint64_t *digest, dw_record verdict, char *fields)
+static void gather_launch(launches *all, omissions *skipped, uint64_t *digest, dw_record verdict,
+                          char *fields)
 {
+    const char *unchecked = "";
     if (all->count++ == 0 || verdict < all->worst)
         all->worst = verdict;
     const char *name = NULL;
@@ -38,11 +41,17 @@ static void gather_launch(launches *all, uint64_t *digest, dw_record verdict, ch
             all->assume_leader |= verdict == DW_RECORD_PROVED && number(value) != 0;
         else if (is(name, "identity"))
             *digest += number(value);
-        else if (is(name, "unchecked") && !all->unchecked && *value != '\0')
-            all->unchecked = keep_text(value);
+        else if (is(name, "unchecked"))
+            unchecked = value;
+        else if (is(name, "left-out"))
+            unchecked = ""; /* the summary counts such launches */
+        else
+            omissions_note_sample(skipped, name, number(value));
         all->were_given_replay |= is(name, "replayed");
         all->used_replay |= is(name, "replayed") && number(value) != 0;
     }
+    if (!all->unchecked && *unchecked != '\0')
+        all->unchecked = keep_text(unchecked);
 }
 
 static void take_field(finding *found, const char *name, const char *value)
@@ -99,35 +108,35 @@ static bool ran_to_its_end(const report *all)
 /* A stale replay file must not pass for a bug that is gone. */
 static void require_replay_used(report *all)
 {
-    if (!all->launches.were_given_replay || all->launches.used_replay)
-        return;
-    finding unused = {.effect = DW_RECORD_GAVE_UP,
-                      .kind = "invalid-argument",
-                      .occurrences = 1,
-                      .message = "the replay file is for another kernel or launch shape"};
-    unused.text = keep_format("drywarp: %s\n", unused.message);
-    fputs(unused.text, stderr);
-    report_add(all, &unused);
+    if (all->launches.were_given_replay && !all->launches.used_replay)
+        report_obstacle(all, DW_RECORD_GAVE_UP, "invalid-argument",
+                        "the replay file is for another kernel or launch shape");
 }
 
 void report_gather(report *all, FILE *journal)
 {
     uint64_t digest = 0;
+    launch_log log = {.latest = NULL};
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, journal) > 0) {
         char *fields = line;
         const dw_record record = dw_journal_take_record(&fields);
-        if (record <= DW_RECORD_PROVED)
-            gather_launch(&all->launches, &digest, record, fields);
-        else if (record != DW_RECORD_UNKNOWN)
+        if (record <= DW_RECORD_PROVED) {
+            gather_launch(&all->launches, &all->skipped, &digest, record, fields);
+            log.latest = NULL;
+        } else if (record == DW_RECORD_LAUNCHING) {
+            omissions_note_launching(&all->skipped, &log, fields);
+        } else if (record != DW_RECORD_UNKNOWN) {
             gather_finding(all, record, fields);
+        }
     }
     free(line);
     if (!feof(journal)) {
         perror("drywarp: cannot read the journal to its end");
         gather_finding(all, DW_RECORD_GAVE_UP, NULL);
     }
+    omissions_conclude(all, &log);
     require_replay_used(all);
     if (ran_to_its_end(all))
         all->launches.digest = keep_format("%016" PRIx64, digest);

@@ -2,6 +2,7 @@
 
 #include "command.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,4 +61,23 @@ void word_list_add(word_list *list, const char *word)
         list->words = words;
     }
     list->words[list->count++] = keep_text(word);
+}
+
+bool word_list_has(const word_list *list, const char *word)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->words[i], word) == 0)
+            return true;
+    return false;
+}
+
+void word_list_add_once(word_list *list, const char *word)
+{
+    if (!word_list_has(list, word))
+        word_list_add(list, word);
+}
+
+const char *counted(uint64_t count, const char *one, const char *many)
+{
+    return keep_format("%" PRIu64 " %s", count, count == 1 ? one : many);
 }

@@ -2,7 +2,9 @@
 #ifndef DRYWARP_CLI_KEEP_H
 #define DRYWARP_CLI_KEEP_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Zeroed. */
 void *keep(size_t bytes);
@@ -20,5 +22,10 @@ typedef struct word_list {
 
 /* Adds a copy. */
 void word_list_add(word_list *list, const char *word);
+bool word_list_has(const word_list *list, const char *word);
+void word_list_add_once(word_list *list, const char *word);
+
+/* Such as "2 launches". */
+const char *counted(uint64_t count, const char *one, const char *many);
 
 #endif

@@ -1,6 +1,7 @@
 /* `drywarp merge`. Whatever is wrong with the reports, every finding that can be read is kept. */
 #include "command.h"
 #include "flags.h"
+#include "omissions.h"
 #include "options/color.h"
 #include "outcome.h"
 #include "json/formats.h"
@@ -125,6 +126,7 @@ static void add_part(merger *joined, const report *part, const char *path)
     }
     const bool is_new = add_shards(all, part, path);
     add_launches(&all->launches, &part->launches, is_new);
+    omissions_merge(&all->skipped, &part->skipped);
     add_findings(all, part, is_new);
     all->signal = all->signal != 0 ? all->signal : part->signal;
     all->exit_status = all->exit_status != 0 ? all->exit_status : part->exit_status;

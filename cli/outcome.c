@@ -1,9 +1,9 @@
 #include "outcome.h"
 
 #include "command.h"
+#include "omissions.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,14 +22,10 @@ void outcome_no_start(report *all, int error)
     const char *program = all->command.words[0];
     const bool lacks_resources =
         error == ENOMEM || error == EAGAIN || error == EMFILE || error == ENFILE;
-    finding failure = {.effect = lacks_resources ? DW_RECORD_GAVE_UP : DW_RECORD_BAD_USAGE,
-                       .kind = lacks_resources ? "limit" : "invalid-argument",
-                       .occurrences = 1};
-    failure.message = keep_format("cannot run '%s': %s%s", program, strerror(error),
-                                  no_start_hint(program, error));
-    failure.text = keep_format("drywarp: %s\n", failure.message);
-    fputs(failure.text, stderr);
-    report_add(all, &failure);
+    report_obstacle(all, lacks_resources ? DW_RECORD_GAVE_UP : DW_RECORD_BAD_USAGE,
+                    lacks_resources ? "limit" : "invalid-argument",
+                    keep_format("cannot run '%s': %s%s", program, strerror(error),
+                                no_start_hint(program, error)));
     all->launches.digest = NULL;
 }
 
@@ -68,11 +64,6 @@ int outcome_status(const report *all)
     if (left_work_undone(all) || ran_no_kernel(all))
         return EXIT_GAVE_UP;
     return all->signal != 0 ? EXIT_SIGNAL_BASE + all->signal : all->exit_status;
-}
-
-static const char *counted(uint64_t count, const char *one, const char *many)
-{
-    return keep_format("%" PRIu64 " %s", count, count == 1 ? one : many);
 }
 
 static const char *finding_counts(const report *all)
@@ -117,6 +108,10 @@ static const char *caveat_clause(const report *all)
                            counted(all->problems.count, "report", "reports"));
     if (was_misused(all))
         return "; an option was wrong";
+    if (all->skipped.timed_out)
+        return "; the time limit ran out";
+    if (omissions_are_total(all))
+        return "; no launch was chosen";
     if (report_count(all, DW_RECORD_GAVE_UP) > 0)
         return "; the emulator gave up";
     if (ran_no_kernel(all))
@@ -140,8 +135,8 @@ static const char *program_clause(const report *all)
 
 const char *outcome_summary(const report *all)
 {
-    return keep_format("%s: %s, %s%s%s%s%s", dw_record_name(outcome_verdict(all)),
+    return keep_format("%s: %s, %s%s%s%s%s%s", dw_record_name(outcome_verdict(all)),
                        counted(all->launches.count, "launch", "launches"), finding_counts(all),
-                       search_clause(&all->launches), shard_clause(all), caveat_clause(all),
-                       program_clause(all));
+                       search_clause(&all->launches), shard_clause(all),
+                       omissions_clause(&all->skipped), caveat_clause(all), program_clause(all));
 }

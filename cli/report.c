@@ -63,6 +63,17 @@ void report_add(report *all, const finding *found)
     (*link)->occurrences += found->occurrences;
 }
 
+void report_obstacle(report *all, dw_record effect, const char *kind, const char *message)
+{
+    const finding obstacle = {.effect = effect,
+                              .kind = kind,
+                              .occurrences = 1,
+                              .message = message,
+                              .text = keep_format("drywarp: %s\n", message)};
+    fputs(obstacle.text, stderr);
+    report_add(all, &obstacle);
+}
+
 bool report_has(const report *all, const finding *found)
 {
     const finding *each = all->findings;

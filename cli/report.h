@@ -46,6 +46,20 @@ typedef struct launches {
     const char *digest; /* of their kernels, shapes and options; NULL if the run may have stopped */
 } launches;
 
+/* What the options for big programs left out. */
+typedef struct omissions {
+    uint64_t unchecked; /* launches that ran, but were not chosen */
+    uint64_t not_run;
+    word_list kernels; /* of all those */
+    uint64_t sampled;  /* launches */
+    uint64_t widened;  /* those of them whose clusters depend on each other */
+    uint64_t clusters; /* of the sampled launches */
+    uint64_t clusters_checked;
+    uint64_t clusters_run;
+    word_list unmatched; /* patterns that named no kernel */
+    bool timed_out;
+} omissions;
+
 typedef struct report {
     const char *release;
     word_list command;
@@ -55,8 +69,10 @@ typedef struct report {
     bool merged;        /* so it should have every shard */
     word_list problems; /* with the reports that were merged */
     launches launches;
+    omissions skipped;
     int exit_status; /* the program's */
     int signal;
+    bool was_stopped; /* by the command, at the time limit */
     finding *findings;
 } report;
 
@@ -70,6 +86,9 @@ bool report_has(const report *all, const finding *found);
 
 /* Adds the events in a journal. The report must say already how the program ended. */
 void report_gather(report *all, FILE *journal);
+
+/* Adds something that kept drywarp from its job, and says it on stderr. */
+void report_obstacle(report *all, dw_record effect, const char *kind, const char *message);
 
 size_t report_count(const report *all, dw_record effect);
 

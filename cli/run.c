@@ -3,12 +3,15 @@
 #include "child.h"
 #include "command.h"
 #include "flags.h"
+#include "options/deadline.h"
 #include "options/options.h"
 #include "outcome.h"
+#include "ptx/bare.h"
 #include "sources.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -17,16 +20,28 @@
 
 #define INVOCATION "drywarp run"
 
+/* Time for a launch to notice the limit and say where it is, before the program is killed. */
+enum { GRACE_MS = 1000 };
+
+static void print_options(bool narrowing)
+{
+    for (size_t i = 0; i < dw_option_count; i++)
+        if (dw_options[i].narrows == narrowing)
+            print_option(&dw_options[i]);
+}
+
 static int print_help(void)
 {
     puts("Usage: drywarp run [OPTIONS] PROGRAM [ARGS...]\n"
+         "       drywarp run [OPTIONS] FILE.ptx [KERNEL] [SHAPE FLAGS] [ARGUMENT...]\n"
          "\n"
          "Runs a program that is linked with the emulator, or a script that runs several, and\n"
          "sums up what the emulator found. The program owns stdout; drywarp writes to stderr.\n"
          "\n"
          "Options:");
-    for (size_t i = 0; i < dw_option_count; i++)
-        print_option(&dw_options[i]);
+    print_options(false);
+    puts("\nFor big programs:");
+    print_options(true);
     puts("\n"
          "Each option is also a variable, for use under ctest and gdb: --poll-budget N is\n"
          "DRYWARP_POLL_BUDGET=N, and --strict is DRYWARP_STRICT=1.\n"
@@ -34,6 +49,7 @@ static int print_help(void)
          "Report files:");
     print_output_flags();
     print_flag("--source-root DIR", "what their paths are relative to (default: the repository)");
+    bare_print_help();
     puts("\n"
          "Exit status:\n"
          "  66     there was an error finding, even if the program ignored it\n"
@@ -47,7 +63,9 @@ static int print_help(void)
          "  drywarp run --seed 7 ./gemm 128 128 64    try another schedule\n"
          "  drywarp run --arch sm_80 --strict ./gemm  hold it to the letter of Ampere's ISA\n"
          "  drywarp run ctest --test-dir build        fail if any test has a finding\n"
-         "  drywarp run --sarif gemm.sarif ./gemm     report to code scanning");
+         "  drywarp run --sarif gemm.sarif ./gemm     report to code scanning\n"
+         "  drywarp run --kernel gemm --max-launches 1 --sample-clusters 4 ./app\n"
+         "  drywarp run add.ptx --grid 8 random:f32:1024 zeros:f32:1024,out=sum.bin 1024");
     return EXIT_SUCCESS;
 }
 
@@ -80,7 +98,9 @@ static report describe_run(char **words, const dw_launch_config *config)
     for (const dw_option *option = dw_options; option < dw_options + dw_option_count; option++) {
         char room[DW_OPTION_TEXT_SIZE];
         const char *value = dw_option_spell(option, config, room);
-        if (value && option->replay != DW_REPLAY_NEVER && option->kind != DW_OPTION_SHARD)
+        const bool is_idle = option->narrows && !dw_option_from_environment(option);
+        if (value && !is_idle && option->replay != DW_REPLAY_NEVER &&
+            option->kind != DW_OPTION_SHARD)
             word_list_add(&all.options, keep_format("--%s=%s", option->flag, value));
     }
     return all;
@@ -105,17 +125,34 @@ static FILE *create_journal(char path[PATH_MAX])
     return journal;
 }
 
-static int run_program(char **words, report *all, const outputs *wanted)
+static child_end run_child(const char *program, char **words, const char *journal,
+                           uint32_t time_limit, report *all)
 {
-    char path[PATH_MAX];
-    FILE *journal = create_journal(path);
-    if (!journal)
-        return EXIT_GAVE_UP;
-    const child_end end = child_run(words, DW_JOURNAL_VARIABLE, path);
-    unlink(path);
-    signal(SIGPIPE, SIG_IGN); /* the status must get out even if nobody reads stderr any more */
+    const uint64_t deadline = dw_deadline(time_limit);
+    if (deadline != 0 &&
+        setenv(DW_START_VARIABLE, keep_format("%" PRIu64, dw_start_time()), 1) != 0)
+        out_of_memory();
+    const child_end end = child_run(program, words, DW_JOURNAL_VARIABLE, journal,
+                                    deadline != 0 ? deadline + GRACE_MS : 0);
     all->exit_status = end.exit_status;
     all->signal = end.signal;
+    all->was_stopped = end.stopped;
+    all->skipped.timed_out = dw_has_passed(deadline);
+    if (end.stopped && isatty(STDERR_FILENO))
+        fputc('\n', stderr); /* it may have been showing progress */
+    return end;
+}
+
+static int run_program(char **words, uint32_t time_limit, report *all, const outputs *wanted)
+{
+    char path[PATH_MAX];
+    const char *program = is_ptx(words[0]) ? bare_runner() : words[0];
+    FILE *journal = program ? create_journal(path) : NULL;
+    if (!journal)
+        return EXIT_GAVE_UP;
+    const child_end end = run_child(program, words, path, time_limit, all);
+    unlink(path);
+    signal(SIGPIPE, SIG_IGN); /* the status must get out even if nobody reads stderr any more */
     report_gather(all, journal);
     fclose(journal);
 
@@ -139,7 +176,9 @@ static int check_and_run(char **words, const outputs *wanted)
     if (config.replay && access(config.replay, R_OK) != 0)
         return usage_error(INVOCATION, "cannot read the replay file '%s': %s", config.replay,
                            strerror(errno));
-    const int status = outputs_check(wanted, INVOCATION);
+    int status = outputs_check(wanted, INVOCATION);
+    if (status == EXIT_SUCCESS && is_ptx(words[0]))
+        status = bare_check_files(words, wanted, INVOCATION);
     if (status != EXIT_SUCCESS)
         return status;
     report all = describe_run(words, &config);
@@ -147,7 +186,7 @@ static int check_and_run(char **words, const outputs *wanted)
         perror("drywarp: cannot make a path absolute");
         return EXIT_GAVE_UP;
     }
-    return run_program(words, &all, wanted);
+    return run_program(words, config.time_limit, &all, wanted);
 }
 
 static int take_source_root(char ***words)
@@ -158,14 +197,40 @@ static int take_source_root(char ***words)
     return directory ? EXIT_SUCCESS : EXIT_USAGE;
 }
 
+static int take_option(char ***words, outputs *wanted)
+{
+    if (shape_flag_of(**words) < SHAPE_FLAGS)
+        return usage_error(INVOCATION, "'%s' belongs after the name of a .ptx file", **words);
+    return is_flag(**words, "source-root") ? take_source_root(words)
+                                           : take_flag(words, wanted, INVOCATION);
+}
+
+/* A PTX file has no options of its own, so the command's may follow it too. */
+static int take_later_options_and_run(char **words, outputs *wanted)
+{
+    char **kept = words + 1;
+    for (char **rest = words + 1; *rest;) {
+        if (asks_for_help(*rest))
+            return print_help();
+        if (strncmp(*rest, "--", 2) != 0 || shape_flag_of(*rest) < SHAPE_FLAGS) {
+            *kept++ = *rest++;
+            continue;
+        }
+        const int status = take_option(&rest, wanted);
+        if (status != EXIT_SUCCESS)
+            return status;
+    }
+    *kept = NULL;
+    return check_and_run(words, wanted);
+}
+
 static int run_main(char **words)
 {
     outputs wanted = {NULL, NULL};
     while (*words && **words == '-' && strcmp(*words, "--") != 0) {
         if (asks_for_help(*words))
             return print_help();
-        const int status = is_flag(*words, "source-root") ? take_source_root(&words)
-                                                          : take_flag(&words, &wanted, INVOCATION);
+        const int status = take_option(&words, &wanted);
         if (status != EXIT_SUCCESS)
             return status;
     }
@@ -173,7 +238,8 @@ static int run_main(char **words)
         words++;
     if (!*words)
         return usage_error(INVOCATION, "give a program to run");
-    return check_and_run(words, &wanted);
+    return is_ptx(*words) ? take_later_options_and_run(words, &wanted)
+                          : check_and_run(words, &wanted);
 }
 
 const command run_command = {

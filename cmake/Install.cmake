@@ -12,6 +12,7 @@ endfunction()
 
 _drywarp_install(sim drywarp-sim)
 _drywarp_install(cli drywarp-sim)
+install(TARGETS drywarp_ptx_runner)
 if(TARGET drywarp_hooks)
   _drywarp_install(hooks drywarp-sim)
 endif()

@@ -116,6 +116,20 @@ static launches read_launches(reader *in, const json_t *object)
                       .digest = text_or_null(in, object, "digest")};
 }
 
+static omissions read_omissions(reader *in, const json_t *object)
+{
+    return (omissions){.unchecked = number(in, object, "unchecked_launches", INT64_MAX),
+                       .not_run = number(in, object, "unrun_launches", INT64_MAX),
+                       .kernels = words(in, object, "kernels"),
+                       .sampled = number(in, object, "sampled_launches", INT64_MAX),
+                       .widened = number(in, object, "widened_launches", INT64_MAX),
+                       .clusters = number(in, object, "clusters", INT64_MAX),
+                       .clusters_checked = number(in, object, "checked_clusters", INT64_MAX),
+                       .clusters_run = number(in, object, "run_clusters", INT64_MAX),
+                       .unmatched = words(in, object, "unmatched_patterns"),
+                       .timed_out = truth(in, object, "timed_out")};
+}
+
 static report read_shards(reader *in, const json_t *object)
 {
     report all = report_create((uint32_t)number(in, object, "count", DW_MOST_SHARDS));
@@ -137,6 +151,8 @@ static void read_members(reader *in, const json_t *root, report *all)
     all->command = words(in, root, "command");
     all->options = words(in, root, "options");
     all->launches = read_launches(in, member(in, root, "launches", JSON_OBJECT));
+    if (json_object_get(root, "skipped")) /* the first reports had no such member */
+        all->skipped = read_omissions(in, member(in, root, "skipped", JSON_OBJECT));
     const json_t *program = member(in, root, "program", JSON_OBJECT);
     all->exit_status = (int)number(in, program, "exit_status", UINT8_MAX);
     all->signal = (int)number(in, program, "signal", INT8_MAX);

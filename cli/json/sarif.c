@@ -155,9 +155,10 @@ const char *format_sarif(const report *all)
                                "name", "drywarp",
                                "semanticVersion", value_of_text(all->release),
                                "rules", rules);
-    json_t *properties = json_pack("{s:s, s:I, s:I}",
+    json_t *properties = json_pack("{s:s, s:I, s:o, s:I}",
                                    "verdict", dw_record_name(outcome_verdict(all)),
                                    "schedules", (json_int_t)all->launches.schedules,
+                                   "skipped", value_of_omissions(&all->skipped),
                                    "suppressed",
                                    (json_int_t)report_count(all, DW_RECORD_SUPPRESSED));
     return value_dump(json_pack("{s:s, s:s, s:[{s:{s:o}, s:[o], s:o, s:o}]}",

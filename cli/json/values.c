@@ -71,3 +71,20 @@ const char *value_dump(json_t *value)
     json_decref(value);
     return kept;
 }
+
+/* clang-format off */
+json_t *value_of_omissions(const omissions *skipped)
+{
+    return json_pack("{s:I, s:I, s:o, s:I, s:I, s:I, s:I, s:I, s:o, s:b}",
+                     "unchecked_launches", (json_int_t)skipped->unchecked,
+                     "unrun_launches", (json_int_t)skipped->not_run,
+                     "kernels", value_of_words(&skipped->kernels),
+                     "sampled_launches", (json_int_t)skipped->sampled,
+                     "widened_launches", (json_int_t)skipped->widened,
+                     "clusters", (json_int_t)skipped->clusters,
+                     "checked_clusters", (json_int_t)skipped->clusters_checked,
+                     "run_clusters", (json_int_t)skipped->clusters_run,
+                     "unmatched_patterns", value_of_words(&skipped->unmatched),
+                     "timed_out", skipped->timed_out);
+}
+/* clang-format on */

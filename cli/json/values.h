@@ -19,6 +19,8 @@ extern const finding_list finding_lists[FINDING_LISTS];
 json_t *value_of_text(const char *text);
 json_t *value_of_words(const word_list *list);
 
+json_t *value_of_omissions(const omissions *skipped);
+
 /* Both take over `value`, which is NULL if memory ran out. */
 void value_append(json_t *array, json_t *value);
 const char *value_dump(json_t *value);

@@ -63,7 +63,7 @@ static json_t *shards_value(const report *all)
 
 static json_t *run_value(const report *all)
 {
-    return json_pack("{s:s, s:i, s:o, s:s, s:i, s:o, s:o, s:o, s:{s:i, s:i}, s:o, s:o}",
+    return json_pack("{s:s, s:i, s:o, s:s, s:i, s:o, s:o, s:o, s:{s:i, s:i}, s:o, s:o, s:o}",
                      "format", REPORT_FORMAT,
                      "version", REPORT_VERSION,
                      "release", value_of_text(all->release),
@@ -74,7 +74,8 @@ static json_t *run_value(const report *all)
                      "options", value_of_words(&all->options),
                      "program", "exit_status", all->exit_status, "signal", all->signal,
                      "shards", shards_value(all),
-                     "launches", launches_value(&all->launches));
+                     "launches", launches_value(&all->launches),
+                     "skipped", value_of_omissions(&all->skipped));
 }
 /* clang-format on */
 

@@ -60,6 +60,15 @@ typedef struct dw_launch_config {
     /* These two are for both back ends. */
     uint32_t cooperative;      /* nonzero: all CTAs are resident at once, or the launch fails */
     uint32_t explicit_cluster; /* nonzero: even a cluster of one CTA counts as given (sm_90) */
+
+    /* Checking part of a big program; docs/command.md has the details. */
+    const char *kernel;         /* check only kernels that these patterns name; commas separate */
+    const char *exclude_kernel; /* and none that these name */
+    uint64_t first_launch;      /* of each kernel, check from this launch on; 1 */
+    uint64_t max_launches;      /* and no more than this many */
+    uint64_t sample_clusters;   /* of each launch, check this many clusters */
+    uint32_t skip_rest;         /* nonzero: what those five leave out does not even run */
+    uint32_t time_limit;        /* seconds from the program's start, after which launches fail */
 } dw_launch_config;
 
 /* A one-dimensional launch with all defaults. */

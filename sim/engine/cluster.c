@@ -6,7 +6,9 @@
 #include "engine/events.h"
 #include "engine/pages.h"
 #include "engine/random.h"
+#include "engine/sample.h"
 #include "engine/scheduler.h"
+#include "engine/timekeeping.h"
 
 #define WINDOW_BYTES ((size_t)1 << DW_RANK_SHIFT)
 
@@ -88,6 +90,7 @@ void dw_cluster_end(dw_cluster *cluster)
     const uint32_t threads = dw_cluster_threads(cluster->run);
     DW_ANNOUNCE(cluster, cluster_ended, cluster);
     atomic_fetch_add(&cluster->run->tally->work, dw_steps_taken(cluster) + threads);
+    atomic_fetch_add(&cluster->run->tally->finished, cluster->live_ctas == 0);
     for (uint32_t i = 0; cluster->live_ctas > 0 && i < threads; i++) {
         if (cluster->threads[i].stack != NULL) {
             dw_fiber_destroy(&cluster->threads[i].fiber);
@@ -136,22 +139,22 @@ static void lay_out_cta(dw_cluster *cluster, uint32_t rank, dw_warp *warps)
 
 /* A GPU starts clusters roughly in order, and kernels rely on it. Shuffling only among a few that
  * fit on it together keeps that promise. */
-static uint64_t index_of_ticket(const dw_run *run, uint64_t ticket)
+uint64_t dw_index_of_ticket(const dw_run *run, uint64_t ticket)
 {
     const uint32_t window =
         run->resident_limit < SHUFFLE_WINDOW ? run->resident_limit : SHUFFLE_WINDOW;
     const uint64_t first = ticket - ticket % window;
-    const uint64_t left = run->cluster_count - first;
+    const uint64_t left = dw_ticket_count(run) - first;
     uint64_t random = dw_random_stream(~run->config.seed, first);
     uint8_t order[SHUFFLE_WINDOW] = {0};
     dw_random_order(&random, order, left < window ? (uint32_t)left : window);
-    return first + order[ticket - first];
+    const uint64_t position = first + order[ticket - first];
+    return run->sample.alone ? dw_sample_member(run, position) : position;
 }
 
-static bool assign(dw_cluster *cluster, uint64_t ticket)
+static bool assign(dw_cluster *cluster, const dw_run *run, uint64_t ticket)
 {
-    const dw_run *run = cluster->run;
-    const uint64_t index = index_of_ticket(run, ticket);
+    const uint64_t index = dw_index_of_ticket(run, ticket);
     *cluster = (dw_cluster){.run = run,
                             .ticket = ticket,
                             .index = index,
@@ -184,7 +187,7 @@ static bool assign(dw_cluster *cluster, uint64_t ticket)
 dw_cluster *dw_cluster_prepare(const dw_run *run, dw_cluster *spare, uint64_t ticket)
 {
     dw_cluster *cluster = spare != NULL ? spare : create(run);
-    if (cluster != NULL && !assign(cluster, ticket)) {
+    if (cluster != NULL && !assign(cluster, run, ticket)) {
         destroy(cluster);
         return NULL;
     }
@@ -197,6 +200,7 @@ bool dw_cluster_start_cta(dw_cluster *cluster)
         return false;
     }
     if (cluster->started_ctas == 0) {
+        dw_keep_deadline(cluster);
         DW_ANNOUNCE(cluster, cluster_begins, cluster);
     }
     dw_cta *cta = &cluster->ctas[cluster->start_order[cluster->started_ctas++]];

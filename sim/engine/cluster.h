@@ -4,6 +4,9 @@
 
 #include "engine/machine.h"
 
+/* Which cluster of the grid starts in this turn. */
+uint64_t dw_index_of_ticket(const dw_run *run, uint64_t ticket);
+
 /* The cluster that starts as number `ticket`, with no CTA started. It takes over the storage of
  * `spare`, an ended cluster, if that is not NULL. NULL if memory has run out. */
 dw_cluster *dw_cluster_prepare(const dw_run *run, dw_cluster *spare, uint64_t ticket);

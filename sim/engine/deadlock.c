@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/blame.h"
+#include "engine/sample.h"
 
 enum { MOST_GROUPS_SHOWN = 12, MOST_OTHER_CLUSTERS_SHOWN = 3 };
 
@@ -128,7 +129,7 @@ static void note_other_clusters(dw_diagnosis *diagnosis, const dw_thread *leader
 static void note_grid(dw_diagnosis *diagnosis, const dw_run *run, size_t stuck, uint64_t unstarted)
 {
     const char *unit = run->cluster_ctas == 1 ? "block" : "cluster";
-    const unsigned long long finished = run->cluster_count - unstarted - stuck;
+    const unsigned long long finished = dw_ticket_count(run) - unstarted - stuck;
     dw_note(diagnosis, DW_NOWHERE, "%ss of the grid: %zu stuck, %llu finished, %llu not started",
             unit, stuck, finished, (unsigned long long)unstarted);
     if (unstarted > 0) {

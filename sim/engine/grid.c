@@ -8,8 +8,10 @@
 #include "engine/deadlock.h"
 #include "engine/faults.h"
 #include "engine/patience.h"
+#include "engine/sample.h"
 #include "engine/scheduler.h"
 #include "engine/slice.h"
+#include "engine/timekeeping.h"
 
 enum {
     FIRST_RESUME = 8,
@@ -20,6 +22,8 @@ enum {
 
 struct dw_grid {
     const dw_run *run;
+    dw_run unchecked; /* the same with no listener, for clusters outside the sample */
+    uint64_t tickets;
     atomic_bool stopped;
 
     /* Under the lock. */
@@ -67,6 +71,7 @@ void dw_take_turn(dw_cluster *cluster)
 void dw_write_output(dw_text *output)
 {
     if (output->length > 0) {
+        dw_erase_progress();
         (void)fwrite(output->bytes, 1, output->length, stdout);
         (void)fflush(stdout);
         output->length = 0;
@@ -102,6 +107,7 @@ static bool collect(dw_grid *grid, dw_cluster *cluster)
         return false;
     }
     dw_cluster_end(cluster);
+    dw_show_progress(grid->run, NULL);
     grid->fruitless_steps = 0;
     pthread_mutex_lock(&grid->lock);
     if (cluster->aborted) {
@@ -165,11 +171,12 @@ static void finish_turn(dw_grid *grid)
 {
     dw_cluster **slot = &grid->uncollected[grid->turn % grid->ahead];
     dw_cluster *cluster = *slot;
-    const uint64_t unstarted = grid->run->cluster_count - grid->turn - 1;
+    const uint64_t unstarted = grid->tickets - grid->turn - 1;
     *slot = NULL;
     grid->collecting = true;
     pthread_mutex_unlock(&grid->lock);
     if (!collect(grid, cluster)) {
+        dw_note_contact(grid->run, DW_CONTACT_WAITED);
         grid->waiting[grid->waiting_count++] = cluster;
     }
     resume_waiting(grid, unstarted);
@@ -177,6 +184,14 @@ static void finish_turn(dw_grid *grid)
     grid->collecting = false;
     grid->turn++;
     pthread_cond_broadcast(&grid->changed);
+}
+
+static const dw_run *run_for(const dw_grid *grid, uint64_t ticket)
+{
+    const dw_run *run = grid->run;
+    return run->sample.size == 0 || dw_sample_has(run, dw_index_of_ticket(run, ticket))
+               ? run
+               : &grid->unchecked;
 }
 
 /* Called, and returns, with the lock held. */
@@ -189,7 +204,7 @@ static void start_cluster(dw_grid *grid)
     }
     grid->resident++;
     pthread_mutex_unlock(&grid->lock);
-    cluster = dw_cluster_prepare(grid->run, cluster, ticket);
+    cluster = dw_cluster_prepare(run_for(grid, ticket), cluster, ticket);
     if (cluster != NULL) {
         cluster->grid = grid;
         dw_run_slice(cluster);
@@ -206,8 +221,7 @@ static void start_cluster(dw_grid *grid)
 
 static bool may_start(const dw_grid *grid)
 {
-    return grid->next_ticket < grid->run->cluster_count &&
-           grid->next_ticket - grid->turn < grid->ahead &&
+    return grid->next_ticket < grid->tickets && grid->next_ticket - grid->turn < grid->ahead &&
            grid->resident < grid->run->resident_limit;
 }
 
@@ -217,7 +231,7 @@ static void *work(void *argument)
     dw_fault_trap trap;
     dw_fault_trap_set(&trap);
     pthread_mutex_lock(&grid->lock);
-    while (grid->turn < grid->run->cluster_count && !dw_grid_has_stopped(grid)) {
+    while (grid->turn < grid->tickets && !dw_grid_has_stopped(grid)) {
         if (!grid->collecting && grid->uncollected[grid->turn % grid->ahead] != NULL) {
             finish_turn(grid);
         } else if (may_start(grid)) {
@@ -270,18 +284,23 @@ static void destroy_clusters(dw_grid *grid)
 
 void dw_run_grid(const dw_run *run, dw_diagnoses *diagnoses)
 {
-    const uint32_t workers = run->cluster_count < run->config.workers ? (uint32_t)run->cluster_count
-                                                                      : run->config.workers;
+    const uint64_t tickets = dw_ticket_count(run);
+    const uint32_t workers =
+        tickets < run->config.workers ? (uint32_t)tickets : run->config.workers;
     dw_grid grid = {.run = run,
+                    .unchecked = *run,
+                    .tickets = tickets,
                     .lock = PTHREAD_MUTEX_INITIALIZER,
                     .changed = PTHREAD_COND_INITIALIZER,
                     .ahead = TICKETS_AHEAD_PER_WORKER * workers,
                     .diagnoses = diagnoses,
                     .resume_at = FIRST_RESUME};
+    grid.unchecked.listener = NULL;
     grid.uncollected = calloc(grid.ahead, sizeof(dw_cluster *));
     grid.waiting = calloc(run->resident_limit, sizeof(dw_cluster *));
     grid.out_of_memory = grid.uncollected == NULL || grid.waiting == NULL;
     if (!grid.out_of_memory) {
+        dw_show_progress(run, NULL);
         run_workers(&grid, workers);
         destroy_clusters(&grid);
     }

@@ -32,9 +32,18 @@ typedef struct dw_exit_handlers {
 
 /* What all clusters add to while a schedule runs. */
 typedef struct dw_tally {
-    atomic_uint dependence; /* DW_DEPENDS_ flags */
-    _Atomic uint64_t work;  /* steps, and threads started, of the clusters that have ended */
+    atomic_uint dependence;    /* DW_DEPENDS_ flags */
+    _Atomic uint64_t work;     /* steps, and threads started, of the clusters that have ended */
+    _Atomic uint64_t finished; /* clusters */
+    atomic_uint contacts;      /* DW_CONTACT_ flags */
 } dw_tally;
+
+/* The clusters that are checked: see sample.h. */
+typedef struct dw_sample {
+    uint64_t size; /* 0 for all */
+    uint64_t seed; /* 0 if no sample was taken */
+    bool alone;    /* the others do not run */
+} dw_sample;
 
 typedef struct dw_run {
     const dw_kernel *kernel;
@@ -48,6 +57,10 @@ typedef struct dw_run {
     void *listener_state;
     dw_tally *tally;
     struct dw_snapshot *snapshot; /* NULL if there will be no other schedule */
+
+    dw_sample sample;
+    uint64_t number;   /* among the process's launches, from 1 */
+    uint64_t deadline; /* as in options/deadline.h */
 
     /* Where kernel output goes: to stdout, into `held_output` if that is set, or nowhere. */
     bool muted;

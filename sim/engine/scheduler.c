@@ -7,6 +7,7 @@
 #include "engine/meeting.h"
 #include "engine/polling.h"
 #include "engine/probe.h"
+#include "engine/timekeeping.h"
 
 enum { PREEMPTIONS_PER_FAIR_ROUND = 16, ONE_YIELD_IN = 4, PREFETCHED_LINES = 4 };
 
@@ -228,6 +229,7 @@ __attribute__((cold, noinline)) void dw_preempt(dw_thread *self)
     if (dw_grid_has_stopped(cluster->grid)) {
         dw_cluster_abort(cluster);
     }
+    dw_keep_deadline(cluster);
     dw_refuel(schedule);
     dw_watch_briefly(cluster);
     step_back(self);

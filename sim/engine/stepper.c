@@ -10,6 +10,7 @@
 #include "engine/grid.h"
 #include "engine/patience.h"
 #include "engine/polling.h"
+#include "engine/sample.h"
 #include "engine/slice.h"
 
 enum {
@@ -208,7 +209,7 @@ static void settle(dw_stepper *stepper, dw_cluster *cluster, dw_async_queue *lan
 static bool start_cluster(dw_stepper *stepper)
 {
     const dw_run *run = stepper->run;
-    if (stepper->next_ticket == run->cluster_count ||
+    if (stepper->next_ticket == dw_ticket_count(run) ||
         stepper->running_count == run->resident_limit || stepper->stopped) {
         return false;
     }
@@ -244,7 +245,7 @@ static void make_move(dw_stepper *stepper, uint32_t index)
 static void report_deadlock(dw_stepper *stepper)
 {
     dw_report_deadlock(stepper->running, stepper->running_count,
-                       stepper->run->cluster_count - stepper->next_ticket);
+                       dw_ticket_count(stepper->run) - stepper->next_ticket);
     stepper->stopped = true;
 }
 
@@ -295,7 +296,7 @@ static bool make_moves(dw_stepper *stepper, dw_policy *policy, uint64_t most_mov
 {
     const dw_run *run = stepper->run;
     const bool whole =
-        run->cluster_count <= SMALL_GRID && run->cluster_count <= run->resident_limit;
+        dw_ticket_count(run) <= SMALL_GRID && dw_ticket_count(run) <= run->resident_limit;
     stepper->result.restricted = !whole;
     while (!stepper->stopped) {
         if ((whole || stepper->running_count < RUNNING_OF_LARGE_GRID ||

@@ -7,7 +7,7 @@
 #include "check/checker.h"
 #include "engine/blame.h"
 #include "engine/constants.h"
-
+#include "host/choice.h"
 #include "host/outcome.h"
 #include "host/shape.h"
 #include "isa/instruction.h"
@@ -73,6 +73,24 @@ static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses 
     free(copy);
 }
 
+/* Gives the run its code and its shape, or diagnoses why it cannot have them. */
+static bool make_ready(const dw_launch_request *wanted, dw_run *run, dw_where where,
+                       dw_diagnoses *diagnoses)
+{
+    dw_phrase problem;
+    if (wanted->args_bytes > DW_MOST_ARGS_BYTES) {
+        problem = dw_phrase_of("its arguments take %zu bytes, and the limit is %d",
+                               wanted->args_bytes, DW_MOST_ARGS_BYTES);
+    } else if (wanted->prepare != NULL && !wanted->prepare(wanted->context, run, diagnoses)) {
+        return false;
+    } else if (dw_shape_run(run, &problem)) {
+        return true;
+    }
+    dw_diagnose(diagnoses, DW_KIND_INVALID_LAUNCH, where, "kernel `%s` cannot be launched: %s",
+                run->kernel->name, problem.text);
+    return false;
+}
+
 dw_status dw_launch_requested(const dw_launch_request *wanted, dw_where where)
 {
     dw_diagnoses diagnoses = {0};
@@ -94,24 +112,19 @@ dw_status dw_launch_requested(const dw_launch_request *wanted, dw_where where)
         return dw_outcome_publish(&diagnoses, NULL, &run.config, NULL);
     }
     run.target = dw_target_of(run.config.arch);
-    if (wanted->args_bytes > DW_MOST_ARGS_BYTES) {
-        dw_diagnose(
-            &diagnoses, DW_KIND_INVALID_LAUNCH, where,
-            "kernel `%s` cannot be launched: its arguments take %zu bytes, and the limit is %d",
-            run.kernel->name, wanted->args_bytes, DW_MOST_ARGS_BYTES);
-    } else if (wanted->prepare != NULL && !wanted->prepare(wanted->context, &run, &diagnoses)) {
-        /* It has said why. */
-    } else if (!dw_shape_run(&run, &problem)) {
-        dw_diagnose(&diagnoses, DW_KIND_INVALID_LAUNCH, where, "kernel `%s` cannot be launched: %s",
-                    run.kernel->name, problem.text);
-    } else {
+    const dw_fate fate = dw_choose_launch(&run);
+    if (fate != DW_FATE_SKIPPED && make_ready(wanted, &run, where, &diagnoses)) {
+        const dw_launch_config asked = run.config;
+        dw_narrow_run(&run, fate);
         execute(&run, wanted->args, where, &diagnoses, &conclusion);
+        run.config = asked;
     }
+    dw_admit_omissions(fate, &diagnoses, &conclusion);
     /* Findings point at the sites in the view. */
 
     const dw_status status =
         dw_outcome_publish(&diagnoses, run.kernel, conclusion.misused ? NULL : &run.config,
-                           conclusion.schedules > 0 ? &conclusion : NULL);
+                           conclusion.schedules > 0 || conclusion.left_out ? &conclusion : NULL);
     dw_text_release(&conclusion.replay_file);
     dw_heap_view_destroy(&run.heap);
     return status;

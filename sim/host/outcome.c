@@ -176,6 +176,9 @@ static dw_conclusion judge(const dw_diagnoses *diagnoses, const dw_conclusion *s
     dw_conclusion overruled = {.verdict = DW_VERDICT_INCOMPLETE,
                                .schedules = searched != NULL ? searched->schedules : 0,
                                .replayed = searched != NULL && searched->replayed};
+    if (searched != NULL) {
+        overruled.coverage = searched->coverage;
+    }
     if (status != DW_OK && !means_giving_up(status)) {
         overruled.verdict = DW_VERDICT_FAILED;
     } else if (status != DW_OK || searched == NULL) {

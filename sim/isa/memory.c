@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "engine/grid.h"
+#include "engine/sample.h"
 #include "isa/atomic.h"
 #include "isa/instruction.h"
 
@@ -41,6 +42,9 @@ static void await_turn(dw_thread *self, const dw_place *place, const dw_access *
                                 learns(access) ? place->host : NULL, frame, dw_memory_poll(place)});
     if (place->space == DW_SPACE_GLOBAL) {
         dw_take_turn(self->cluster);
+        if (learns(access)) {
+            dw_note_learning(self->cluster->run);
+        }
     } else {
         dw_require_running(self, place, dw_access_name(access->kind));
     }
@@ -186,9 +190,13 @@ void dw_make_update(dw_thread *self, const dw_place *place, const dw_update *upd
     const bool swaps = update->operation >= DW_EXCH;
     const bool is_reduction = update->old == NULL;
     const uint32_t commutes = dw_commuting_class_of(update->operation, update->type);
-    const dw_access access = {DW_UPDATE, update->order, update->scope, is_reduction ? commutes : 0,
-                              is_reduction,
-                              .accumulates = is_reduction || (update->operation == DW_ADD && commutes == 0)};
+    const dw_access access = {
+        DW_UPDATE,
+        update->order,
+        update->scope,
+        is_reduction ? commutes : 0,
+        is_reduction,
+        .accumulates = is_reduction || (update->operation == DW_ADD && commutes == 0)};
     dw_require_scope(self, update->scope);
     dw_begin_strong(self, place, swaps ? place->bytes : dw_data_type_bytes(update->type), &access,
                     frame);
@@ -214,8 +222,9 @@ static void update_at(dw_thread *self, volatile void *at, dw_type type, dw_updat
     static const dw_data_type types[] = {
         [DW_TYPE_U32] = DW_DATA_U32, [DW_TYPE_S32] = DW_DATA_S32, [DW_TYPE_F32] = DW_DATA_F32,
         [DW_TYPE_U64] = DW_DATA_U64, [DW_TYPE_S64] = DW_DATA_S64, [DW_TYPE_F64] = DW_DATA_F64};
-    const dw_place place = dw_locate(self, dw_address_of_pointer(at),
-                                     demand_for(DW_UPDATE, DW_TYPE_BYTES(type), DW_TYPE_BYTES(type)));
+    const dw_place place =
+        dw_locate(self, dw_address_of_pointer(at),
+                  demand_for(DW_UPDATE, DW_TYPE_BYTES(type), DW_TYPE_BYTES(type)));
     update.type = types[type];
     dw_make_update(self, &place, &update, frame);
 }

@@ -14,7 +14,7 @@ static const char *const record_names[DW_RECORD_UNKNOWN] = {
     [DW_RECORD_SAMPLED] = "sampled",       [DW_RECORD_PROVED] = "proved",
     [DW_RECORD_ERROR] = "error",           [DW_RECORD_WARNING] = "warning",
     [DW_RECORD_SUPPRESSED] = "suppressed", [DW_RECORD_GAVE_UP] = "gave-up",
-    [DW_RECORD_BAD_USAGE] = "bad-usage",
+    [DW_RECORD_BAD_USAGE] = "bad-usage",   [DW_RECORD_LAUNCHING] = "launching",
 };
 
 const char *dw_record_name(dw_record record)

@@ -8,7 +8,10 @@
  * know, so the command and the library need not be of one release.
  *
  * A launch has: unchecked, schedules, exhaustive, leader (0 or 1), identity (a hash) and, if
- * a replay file was given, replayed (0 or 1).
+ * a replay file was given, replayed (0 or 1). One that was not chosen has left-out. One that was
+ * sampled has clusters, checked, started and widened (0 or 1).
+ * Where launches are chosen or timed, `launching` comes before each. It has kernel, fate (checked,
+ * unchecked or skipped), and matched for each pattern that names the kernel.
  * A finding has: kind, at and other (LINE:FILE), occurrences and, unless it is a repeat or
  * suppressed, kernel, message, text, replay and its remarks. A remark is a field named detail, note
  * or help, with remark-at before it if it has a place. If a place was inlined, callers is a hash of
@@ -32,6 +35,7 @@ typedef enum dw_record {
     DW_RECORD_SUPPRESSED,
     DW_RECORD_GAVE_UP,   /* the emulator met a limit, or memory ran out */
     DW_RECORD_BAD_USAGE, /* an option is wrong */
+    DW_RECORD_LAUNCHING,
     DW_RECORD_UNKNOWN
 } dw_record;
 

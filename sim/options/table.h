@@ -13,7 +13,8 @@ typedef enum dw_option_kind {
     DW_OPTION_SHARD, /* I/N; its field is the pair `shard` and `shards` */
     DW_OPTION_FILE,  /* from here on the value is text */
     DW_OPTION_DIRECTORY,
-    DW_OPTION_RULES
+    DW_OPTION_RULES, /* from here on, a list that each flag adds to */
+    DW_OPTION_PATTERNS
 } dw_option_kind;
 
 typedef enum dw_option_replay {
@@ -37,6 +38,7 @@ typedef struct dw_option {
     dw_option_replay replay;
     uint64_t preset;    /* what zero stands for; 0 if that depends on the machine */
     uint64_t low, high; /* a number's range, zero aside */
+    bool narrows;       /* it leaves out part of the program, and reports list it only if set */
     const char *help;
 } dw_option;
 

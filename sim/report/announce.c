@@ -73,6 +73,19 @@ static uint64_t launch_identity(const dw_kernel *kernel, const dw_launch_config 
     return hash;
 }
 
+static void add_coverage(dw_entry *entry, const dw_conclusion *conclusion)
+{
+    const dw_coverage *coverage = &conclusion->coverage;
+    if (conclusion->left_out) {
+        dw_entry_number(entry, "left-out", 1);
+    } else if (coverage->clusters > 0) {
+        dw_entry_number(entry, "clusters", coverage->clusters);
+        dw_entry_number(entry, "checked", coverage->checked);
+        dw_entry_number(entry, "started", coverage->started);
+        dw_entry_number(entry, "widened", coverage->widened);
+    }
+}
+
 void dw_announce_launch(const dw_kernel *kernel, const dw_launch_config *config,
                         const dw_conclusion *conclusion)
 {
@@ -88,6 +101,7 @@ void dw_announce_launch(const dw_kernel *kernel, const dw_launch_config *config,
     dw_entry_number(&entry, "schedules", conclusion->schedules);
     dw_entry_number(&entry, "exhaustive", conclusion->exhaustive);
     dw_entry_number(&entry, "leader", conclusion->assumes_leader);
+    add_coverage(&entry, conclusion);
     if (config != NULL && config->replay != NULL) {
         dw_entry_number(&entry, "replayed", conclusion->replayed);
     }

@@ -6,6 +6,14 @@
 
 #include "engine/text.h"
 
+/* What became of a launch's clusters. All zeros if no sample was taken. */
+typedef struct dw_coverage {
+    uint64_t clusters;
+    uint64_t checked;
+    uint64_t started;
+    bool widened; /* more ran, or were checked, than the options asked for */
+} dw_coverage;
+
 typedef struct dw_conclusion {
     /* If no finding is an error. A suppressed error still makes the launch incomplete. */
     dw_verdict verdict;
@@ -15,7 +23,9 @@ typedef struct dw_conclusion {
     bool replayed;         /* the replay file was for this launch */
     bool misused;          /* the replay file could not be read */
     bool assumes_leader;   /* the kernel elects, and only the lowest lane was tried */
-    dw_text replay_file;   /* the path of a failing schedule other than the first, or empty */
+    dw_coverage coverage;
+    bool left_out;       /* the options did not choose the launch */
+    dw_text replay_file; /* the path of a failing schedule other than the first, or empty */
 } dw_conclusion;
 
 #endif

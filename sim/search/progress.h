@@ -2,18 +2,15 @@
 #ifndef DW_SEARCH_PROGRESS_H
 #define DW_SEARCH_PROGRESS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "engine/machine.h"
 
 typedef struct dw_progress {
-    double due; /* in seconds on the monotonic clock */
+    uint64_t due; /* for a log, as in options/deadline.h */
     bool on_terminal;
-    bool shown;
 } dw_progress;
 
 dw_progress dw_progress_begin(void);
-void dw_progress_show(dw_progress *progress, const char *kernel, const char *activity,
-                      uint64_t done, uint64_t most);
-void dw_progress_end(const dw_progress *progress);
+void dw_progress_show(dw_progress *progress, const dw_run *run, const char *activity, uint64_t done,
+                      uint64_t most);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "engine/events.h"
 #include "engine/snapshot.h"
+#include "engine/timekeeping.h"
 #include "search/explorer.h"
 #include "search/first.h"
 #include "search/progress.h"
@@ -75,8 +76,8 @@ static void report_failure(search *state, dw_trial *failed, dw_setting setting, 
     dw_shrink_script(&state->bench, &script, dw_first_failure(&failed->diagnoses));
     play_and_report(state, &script, false);
     dw_script_release(&script);
-    /* Only memory running out can make the replay pass, and the failure is still real. */
-    if (state->over) {
+    /* Only memory or time running out can make the replay pass, and the failure is still real. */
+    if (dw_first_failure(state->diagnoses) != NULL) {
         dw_diagnoses_release(&failed->diagnoses);
     } else {
         keep_findings(state, failed);
@@ -111,8 +112,7 @@ static bool explore(search *state)
         status = whole ? dw_explorer_advance(
                              explorer, work / EXPLORING_WORK_PER_RUN < budget ? budget - runs : 0)
                        : DW_TOO_MANY_TO_EXPLORE;
-        dw_progress_show(&state->progress, state->bench.run->kernel->name, "trying all", runs,
-                         budget);
+        dw_progress_show(&state->progress, state->bench.run, "trying all", runs, budget);
     }
     free(explorer);
     return status == DW_EXPLORED_ALL;
@@ -160,8 +160,7 @@ static void sample(search *state, uint64_t last)
         } else {
             keep_findings(state, &trial);
         }
-        dw_progress_show(&state->progress, state->bench.run->kernel->name, "sampling", number,
-                         last);
+        dw_progress_show(&state->progress, state->bench.run, "sampling", number, last);
         /* Threads that contend can make a schedule far longer than the first. */
         if (config->schedules == 0 && work > SAMPLING_WORK) {
             return;
@@ -200,9 +199,9 @@ static void search_beyond_first(search *state, const dw_script *replay)
     state->progress = dw_progress_begin();
     run->config.workers = 1;
     run->muted = true;
+    run->sample.alone = run->sample.size > 0;
     try_more_schedules(state, replay);
     run->config.workers = workers;
-    dw_progress_end(&state->progress);
     dw_stepper_destroy(state->bench.stepper);
     dw_snapshot_restore_result(run->snapshot);
 }
@@ -217,10 +216,11 @@ static const char *unchecked_by(const dw_run *run)
                                     "races and other schedules";
 }
 
-/* A snapshot is needed to search, and to repeat on one worker what several have found. */
+/* A snapshot is needed to search, and to repeat the first schedule. */
 static bool prepare_snapshot(dw_run *run, bool sees_everything)
 {
-    if (!sees_everything && run->config.schedules <= 1 && run->config.replay == NULL) {
+    if (!sees_everything && run->config.schedules <= 1 && run->config.replay == NULL &&
+        run->sample.size == 0) {
         return true;
     }
     run->snapshot = dw_snapshot_create(&run->heap);
@@ -251,6 +251,9 @@ static void judge(search *state, const dw_script *replay, bool replays_another)
     state->dependence = run->tally->dependence;
     state->first_work = run->tally->work + 1;
     conclusion->schedules = 1;
+    conclusion->coverage = dw_coverage_of(run);
+    /* Further schedules run a sample alone, which only independent clusters allow. */
+    const bool can_search = run->sample.size == 0 || run->tally->contacts == 0;
 
     const bool sees_everything = conclusion->unchecked[0] == '\0';
     const bool determined = (state->dependence & ~(uint32_t)DW_DEPENDS_ON_LEADER) == 0;
@@ -258,7 +261,8 @@ static void judge(search *state, const dw_script *replay, bool replays_another)
         replay != NULL ||
         (run->config.schedules > 0 ? run->config.schedules > 1 : sees_everything && !determined);
     conclusion->replayed = replay != NULL && !replays_another;
-    if (wanted && !replays_another && dw_diagnoses_status(state->diagnoses) == DW_OK) {
+    if (wanted && can_search && !replays_another &&
+        dw_diagnoses_status(state->diagnoses) == DW_OK) {
         search_beyond_first(state, replay);
     }
     conclusion->verdict = !sees_everything                       ? DW_VERDICT_INCOMPLETE
@@ -273,6 +277,14 @@ static void judge(search *state, const dw_script *replay, bool replays_another)
         conclusion->verdict = DW_VERDICT_INCOMPLETE;
         conclusion->unchecked =
             "other schedules (the replay file is for another kernel or launch shape)";
+    }
+    if (run->sample.size > 0 && conclusion->verdict != DW_VERDICT_INCOMPLETE) {
+        conclusion->verdict = DW_VERDICT_INCOMPLETE;
+        conclusion->exhaustive = false;
+        conclusion->unchecked = wanted && !can_search
+                                    ? "clusters outside the sample, and other schedules (the "
+                                      "clusters communicate, so a sample cannot be searched)"
+                                    : "clusters outside the sample";
     }
 }
 
@@ -301,6 +313,7 @@ void dw_search(dw_run *run, dw_suppressor suppress, dw_diagnoses *diagnoses,
     } else {
         judge(&state, replays ? &replay : NULL, status == DW_REPLAY_IS_FOR_ANOTHER_LAUNCH);
     }
+    dw_erase_progress();
     dw_text_release(&problem);
     dw_script_release(&replay);
     dw_snapshot_destroy(run->snapshot);

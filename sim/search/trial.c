@@ -22,6 +22,7 @@ dw_trial dw_run_trial(const dw_bench *bench, dw_setting setting, dw_policy *poli
     /* That moves matter is known by now, which spares the checker from finding out again. */
     run->tally->dependence = DW_DEPENDS_ON_MOVES;
     run->tally->work = 0;
+    run->tally->finished = 0;
 
     trial.stepping = dw_stepper_run(bench->stepper, policy, bench->most_moves, &trial.diagnoses);
 

@@ -10,3 +10,16 @@ drywarp_add_test(cli_options SOURCES options.c LIBRARIES cli_shell drywarp_optio
 foreach(name outcome process usage)
   drywarp_add_test(cli_${name} SOURCES ${name}.c LIBRARIES cli_shell)
 endforeach()
+
+# Its races are between plain accesses, which only the hooks see.
+if(TARGET drywarp_hooks)
+  add_executable(big_subject)
+  drywarp_target_kernels(big_subject SOURCES big_subject.c)
+  drywarp_add_test(cli_big SOURCES big.c LIBRARIES cli_shell)
+  add_dependencies(cli_big big_subject)
+  target_compile_definitions(cli_big PRIVATE $<$<TARGET_EXISTS:drywarp_jansson>:HAS_JSON>)
+endif()
+
+drywarp_add_test(cli_bare SOURCES bare.c LIBRARIES cli_shell)
+target_compile_definitions(cli_bare PRIVATE
+  HERE="${CMAKE_CURRENT_SOURCE_DIR}" CACHE_DIRECTORY="${DRYWARP_TEST_CACHE}")

@@ -1,5 +1,6 @@
 /* How the library settles its options, from a launch's fields and the environment. */
 #include "options/options.h"
+#include "options/patterns.h"
 #include "options/table.h"
 #include "shell.h"
 
@@ -174,6 +175,33 @@ static void a_replay_file_takes_the_place_of_the_search(void **state)
     expect_replay(config, "drywarp run --seed 1 --replay 'out/a b' --suppress race ");
 }
 
+static bool names_gemm(const char *list)
+{
+    bool named = false;
+    for (dw_pattern pattern; dw_pattern_take(&list, &pattern);)
+        named |= dw_pattern_names(pattern, "_ZN2ns2io4gemmIfLi64EEEvPT_i",
+                                  "void ns::io::gemm<tile::of<float>, 64>(float*, int)");
+    return named;
+}
+
+static void a_pattern_spells_a_whole_name(void **state)
+{
+    (void)state;
+    static const char *const good[] = {
+        "gemm",     "io::gemm", "ns::io::gemm",         "g?m*",
+        "*tile*",   "*",        "gemm<*,64>",           "a, gemm<*, 64>,b",
+        "a<*,gemm", ",gemm,",   "gemm<*>(float *,int)", "_ZN2ns*"};
+    static const char *const bad[] = {"gem",        "emm",   "ns",  "s::io::gemm",
+                                      "of",         "float", "int", "gemm?",
+                                      "gemm<*,32>", "",      ",",   "_ZN2ns"};
+    for (size_t i = 0; i < sizeof good / sizeof good[0]; i++)
+        if (!names_gemm(good[i]))
+            fail_msg("'%s' should name it", good[i]);
+    for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++)
+        if (names_gemm(bad[i]))
+            fail_msg("'%s' should not name it", bad[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -187,6 +215,7 @@ int main(void)
         cmocka_unit_test_setup(a_replay_keeps_a_default_that_overrode_the_program, clear_variables),
         cmocka_unit_test_setup(a_shard_is_one_of_its_parts, clear_variables),
         cmocka_unit_test_setup(a_replay_file_takes_the_place_of_the_search, clear_variables),
+        cmocka_unit_test(a_pattern_spells_a_whole_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,4 +33,8 @@ cat report
 test $status = 66
 grep -q 'error\[' report
 
+# The command finds the program that runs PTX files, and that finds the library.
+printf '.version 8.0\n.target sm_80\n.address_size 64\n.entry k() { ret; }\n' >k.ptx
+DRYWARP_CACHE_DIR=$scratch/cache "$drywarp" run k.ptx --block 1
+
 "$cmake" --build "my build" --target check

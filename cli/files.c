@@ -1,0 +1,104 @@
+#include "files.h"
+
+#include "keep.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A pipe, a device, or a name for an open descriptor cannot be replaced, only written to. */
+bool is_stream(const char *path)
+{
+    struct stat status;
+    return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
+/* The file's one true name, as far as it exists. So a link is written through, not replaced. */
+static const char *destination(const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        return keep_text(real);
+    const char *slash = strrchr(path, '/');
+    if (realpath(dirname(keep_format("%s", path)), real) && (!slash || slash[1] != '\0'))
+        return keep_format("%s/%s", real, slash ? slash + 1 : path);
+    return path;
+}
+
+static int create_beside(const char *path, const char **temporary)
+{
+    char *name = keep_format("%s.XXXXXX", path);
+    *temporary = name;
+    return mkostemp(name, O_CLOEXEC);
+}
+
+bool can_write(const char *path)
+{
+    struct stat status;
+    if (is_stream(path))
+        return access(path, W_OK) == 0;
+    if (*path == '\0' || (stat(path, &status) == 0 && S_ISDIR(status.st_mode))) {
+        errno = *path == '\0' ? ENOENT : EISDIR;
+        return false;
+    }
+    const char *temporary = NULL;
+    const int file = create_beside(destination(path), &temporary);
+    return file >= 0 && close(file) == 0 && unlink(temporary) == 0;
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    return a && b && !is_stream(a) && strcmp(destination(a), destination(b)) == 0;
+}
+
+static bool write_all(int file, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        const ssize_t written = write(file, bytes, size);
+        if (written < 0)
+            return false;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+static bool append_to_stream(const char *path, const void *bytes, size_t size)
+{
+    const int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    const bool written = write_all(file, bytes, size);
+    return close(file) == 0 && written;
+}
+
+static bool replace_file(const char *path, const void *bytes, size_t size)
+{
+    const char *temporary = NULL;
+    const int file = create_beside(path, &temporary);
+    if (file < 0)
+        return false;
+    const mode_t mask = umask(0);
+    umask(mask);
+    (void)fchmod(file, 0666 & ~mask); /* some file systems have no modes */
+    const bool written = write_all(file, bytes, size) && fsync(file) == 0;
+    if (close(file) == 0 && written && rename(temporary, path) == 0)
+        return true;
+    const int error = errno;
+    unlink(temporary);
+    errno = error;
+    return false;
+}
+
+bool write_whole(const char *path, const void *bytes, size_t size)
+{
+    return is_stream(path) ? append_to_stream(path, bytes, size)
+                           : replace_file(destination(path), bytes, size);
+}

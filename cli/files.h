@@ -1,0 +1,16 @@
+/* Writing a file whole or not at all. On failure errno says why. */
+#ifndef DRYWARP_CLI_FILES_H
+#define DRYWARP_CLI_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+bool is_stream(const char *path);
+bool can_write(const char *path);
+
+/* Whether writing one would replace the other. Either may be NULL, and need not exist. */
+bool is_same_file(const char *a, const char *b);
+
+bool write_whole(const char *path, const void *bytes, size_t size);
+
+#endif
