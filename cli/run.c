@@ -128,9 +128,9 @@ static FILE *create_journal(char path[PATH_MAX])
 static child_end run_child(const char *program, char **words, const char *journal,
                            uint32_t time_limit, report *all)
 {
-    const uint64_t deadline = dw_deadline(time_limit);
-    if (deadline != 0 &&
-        setenv(DW_START_VARIABLE, keep_format("%" PRIu64, dw_start_time()), 1) != 0)
+    const uint64_t start = dw_now(); /* not that of an outer `drywarp run` */
+    const uint64_t deadline = dw_deadline(start, time_limit);
+    if (deadline != 0 && setenv(DW_START_VARIABLE, keep_format("%" PRIu64, start), 1) != 0)
         out_of_memory();
     const child_end end = child_run(program, words, DW_JOURNAL_VARIABLE, journal,
                                     deadline != 0 ? deadline + GRACE_MS : 0);

@@ -46,7 +46,7 @@ static uint32_t digest_of(const uint8_t *bytes, size_t size)
 
 void *upload(const void *host, size_t bytes, size_t argument)
 {
-    void *device = dw_host_malloc(keep_format("argument %zu", argument), 0, bytes);
+    void *device = dw_host_malloc(keep_format("<argument %zu>", argument), 1, bytes);
     if (!device || dw_memcpy_to_device(device, host, bytes) != DW_OK)
         end_with(DW_ERROR_OUT_OF_MEMORY);
     return device;

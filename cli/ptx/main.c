@@ -46,8 +46,11 @@ static request read_request(char **words)
     return asked;
 }
 
+/* Template instances can be hard to tell apart by name, so the listing numbers them. */
 static bool is_named(const char *list, size_t index)
 {
+    if (*list == '@')
+        return strcmp(list, keep_format("@%zu", index)) == 0;
     const char *name = dw_module_kernel_name(context.module, index);
     for (dw_pattern pattern; dw_pattern_take(&list, &pattern);)
         if (dw_pattern_names(pattern, name, dw_module_kernel_demangled(context.module, index)))
@@ -56,25 +59,29 @@ static bool is_named(const char *list, size_t index)
 }
 
 /* The exact name in the PTX is never ambiguous. */
-static const char *choose_kernel(const request *asked)
+static const char *choose_kernel(request *asked)
 {
+    for (size_t i = 0; asked->kernel && i < dw_module_kernel_count(context.module); i++)
+        if (strcmp(asked->kernel, dw_module_kernel_name(context.module, i)) == 0)
+            asked->kernel = keep_format("@%zu", i);
     const char *chosen = NULL;
     size_t matches = 0;
+    bool *is_match = keep(dw_module_kernel_count(context.module) * sizeof *is_match);
     for (size_t i = 0; i < dw_module_kernel_count(context.module); i++) {
         const char *name = dw_module_kernel_name(context.module, i);
-        if (asked->kernel && strcmp(asked->kernel, name) == 0)
-            return name;
         if (!asked->kernel || is_named(asked->kernel, i)) {
             chosen = name;
+            is_match[i] = true;
             matches++;
         }
     }
+    context.shown = matches > 0 ? is_match : NULL;
     if (matches != 1 && asked->kernel)
         refuse("'%s' names %zu kernels of %s, and must name one", asked->kernel, matches,
                asked->path);
     if (matches != 1)
         refuse("%s has %zu kernels%s", asked->path, matches,
-               matches > 0 ? "; give the name of one after the file's" : "");
+               matches > 0 ? "; give the name or @NUMBER of one after the file's" : "");
     return chosen;
 }
 
@@ -138,7 +145,7 @@ static dw_status launch(const request *asked, const dw_kernel_info *kernel)
     void **parameters = keep(kernel->parameter_count * sizeof *parameters);
     for (size_t i = 0; i < kernel->parameter_count; i++)
         parameters[i] = read_argument(asked->arguments.words[i], kernel, i);
-    return dw_host_module_launch(asked->path, 0, context.module, kernel->name, &config,
+    return dw_host_module_launch(asked->path, 1, context.module, kernel->name, &config,
                                  sizeof config, parameters);
 }
 
@@ -147,12 +154,13 @@ int main(int argc, char **argv)
     context.is_under_command = argc > 0 && is_ptx(argv[0]);
     if (!context.is_under_command && (argc < 2 || !is_ptx(argv[1])))
         refuse("this program is what `drywarp run FILE.ptx` runs, and takes the same words");
-    const request asked = read_request(context.is_under_command ? argv : argv + 1);
-    dw_status status = dw_host_module_load_file(asked.path, 0, &context.module, asked.path);
+    request asked = read_request(context.is_under_command ? argv : argv + 1);
+    dw_status status = dw_host_module_load_file(asked.path, 1, &context.module, asked.path);
+    const dw_kernel_info *kernel = NULL;
     if (status == DW_OK)
-        status = dw_module_kernel_info(context.module, choose_kernel(&asked), &context.kernel);
+        status = dw_module_kernel_info(context.module, choose_kernel(&asked), &kernel);
     if (status == DW_OK)
-        status = launch(&asked, context.kernel);
+        status = launch(&asked, kernel);
     if (status == DW_OK)
         buffers_conclude();
     end_with(status);

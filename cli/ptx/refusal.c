@@ -59,8 +59,8 @@ static void list_kernel(size_t index)
     const dw_kernel_info *kernel = NULL;
     if (dw_module_kernel_info(context.module, name, &kernel) != DW_OK)
         return;
-    fprintf(stderr, "  kernel %.*s%s\n    parameters:%s", LONGEST_NAME_SHOWN, demangled,
-            strlen(demangled) > LONGEST_NAME_SHOWN ? "..." : "",
+    fprintf(stderr, "  kernel @%zu: %.*s%s\n    parameters:%s", index, LONGEST_NAME_SHOWN,
+            demangled, strlen(demangled) > LONGEST_NAME_SHOWN ? "..." : "",
             kernel->parameter_count == 0 ? " none" : "");
     for (size_t i = 0; i < kernel->parameter_count; i++)
         fprintf(stderr, " %zu:%s", i, parameter_type(&kernel->parameters[i]));
@@ -70,8 +70,7 @@ static void list_kernel(size_t index)
 static void list_kernels(void)
 {
     for (size_t i = 0; context.module && i < dw_module_kernel_count(context.module); i++)
-        if (!context.kernel ||
-            strcmp(context.kernel->name, dw_module_kernel_name(context.module, i)) == 0)
+        if (!context.shown || context.shown[i])
             list_kernel(i);
 }
 

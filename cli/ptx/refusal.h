@@ -4,10 +4,10 @@
 
 #include <drywarp/module.h>
 
-/* What a refusal goes on to show: the module's kernels, or one of them once that is chosen. */
+/* What a refusal goes on to show: the module's kernels, or those that have been named. */
 typedef struct refusal_context {
     dw_module *module;
-    const dw_kernel_info *kernel;
+    const bool *shown;    /* by kernel; NULL for all */
     const char *argument; /* that is being read, in words; or NULL */
     bool is_under_command;
 } refusal_context;

@@ -71,7 +71,7 @@ dw_fate dw_choose_launch(dw_run *run)
                              config->first_launch > 0 || config->max_launches > 0 ||
                              config->time_limit > 0;
     run->number = ++launches;
-    run->deadline = dw_deadline(config->time_limit);
+    run->deadline = dw_deadline(dw_start_time(), config->time_limit);
     return is_followed ? decide(run->kernel, config) : DW_FATE_CHECKED;
 }
 

@@ -19,8 +19,3 @@ uint64_t dw_start_time(void)
 {
     return start_time;
 }
-
-uint64_t dw_deadline(uint32_t seconds)
-{
-    return seconds != 0 ? start_time + (uint64_t)seconds * DW_MS_PER_SECOND : 0;
-}

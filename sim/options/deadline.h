@@ -22,7 +22,10 @@ static inline uint64_t dw_now(void)
 uint64_t dw_start_time(void);
 
 /* When a limit of so many seconds runs out. For both, zero means that there is none. */
-uint64_t dw_deadline(uint32_t seconds);
+static inline uint64_t dw_deadline(uint64_t start, uint32_t seconds)
+{
+    return seconds != 0 ? start + (uint64_t)seconds * DW_MS_PER_SECOND : 0;
+}
 
 static inline bool dw_has_passed(uint64_t deadline)
 {

@@ -69,7 +69,7 @@ static void a_finding_replays_and_leaves_outputs_alone(void **state)
                   "eval \"$(sed -n 's/^  replay: //p' first)\" 2>second; status=$?\n"
                   "cmp first second && cat first >&2 && cat o && ls && exit $status");
     assert_contains(output->err, "error[out-of-bounds]");
-    assert_contains(output->err, "argument 0");
+    assert_contains(output->err, "<argument 0>:1: note: its 4 bytes");
     assert_contains(output->err, "failed: 1 launch, 1 error, 0 warnings; 1 schedule\n");
     assert_string_equal(output->out, "old\nfirst\nk.ptx\no\nsecond\n");
 }
@@ -78,11 +78,12 @@ static void it_lists_kernels_and_says_what_is_missing(void **state)
 {
     (void)state;
     const char *err = shell(2, RUN)->err;
-    assert_contains(err, "k.ptx has 3 kernels; give the name of one");
-    assert_contains(err, "  kernel echo\n    parameters: 0:u64 1:u32 2:f32 3:b32 4:b8[16]\n");
+    assert_contains(err, "k.ptx has 3 kernels; give the name or @NUMBER of one");
+    assert_contains(err, "  kernel @0: echo\n    parameters: 0:u64 1:u32 2:f32 3:b32 4:b8[16]\n");
     assert_contains(err, "ns::copy<unsigned int>(");
     expect_stderr(2, RUN "ehco", "'ehco' names 0 kernels");
-    expect_stderr(2, RUN "'*e*'", "'*e*' names 3 kernels");
+    expect_stderr(2, RUN "'*i*'", "'*i*' names 2 kernels of k.ptx, and must name one\n  kernel @1");
+    expect_stderr(2, RUN "@2", "not 0\n  kernel @2: tile\n");
     expect_stderr(2, RUN "ns::copy", "needs --block, since it has no .reqntid or .maxntid; 2 arg");
     expect_stderr(2, RUN "--kernel tile", "needs --shared, since it uses dynamic shared memory");
     expect_stderr(2, COPY "null", "2 arguments, not 1 (if the rest are Triton's scratch pointers");
