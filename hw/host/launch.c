@@ -61,7 +61,7 @@ static cudaError_t opt_in(const void *function, uint64_t cluster_ctas)
 }
 
 static cudaError_t start(const void *function, const cudaLaunchConfig_t *shape, dim3 cluster,
-                         void *const *parameters)
+                         const dw_launch_config *config, void *const *parameters)
 {
     const uint64_t cluster_ctas = (uint64_t)cluster.x * cluster.y * cluster.z;
     const cudaError_t error = opt_in(function, cluster_ctas);
@@ -69,11 +69,19 @@ static cudaError_t start(const void *function, const cudaLaunchConfig_t *shape, 
         return error;
     }
 
-    cudaLaunchAttribute attribute = {.id = cudaLaunchAttributeClusterDimension,
-                                     .val.clusterDim = {cluster.x, cluster.y, cluster.z}};
+    cudaLaunchAttribute attributes[2];
     cudaLaunchConfig_t launch = *shape;
-    launch.attrs = &attribute;
-    launch.numAttrs = cluster_ctas == 1 ? 0 : 1; /* targets before sm_90 refuse the attribute */
+    launch.attrs = attributes;
+    /* Targets before sm_90 refuse even a cluster of one. */
+    if (cluster_ctas > 1 || config->explicit_cluster) {
+        attributes[launch.numAttrs++] = (cudaLaunchAttribute){
+            .id = cudaLaunchAttributeClusterDimension,
+            .val.clusterDim = {cluster.x, cluster.y, cluster.z}};
+    }
+    if (config->cooperative) {
+        attributes[launch.numAttrs++] =
+            (cudaLaunchAttribute){.id = cudaLaunchAttributeCooperative, .val.cooperative = 1};
+    }
     return cudaLaunchKernelExC(&launch, function, (void **)parameters);
 }
 
@@ -87,7 +95,7 @@ dw_status dw_hw_run(hw_call call, const hw_kernel *kernel, const dw_launch_confi
     const cudaLaunchConfig_t shape = {
         .gridDim = grid, .blockDim = block, .dynamicSmemBytes = config->dynamic_shared_bytes};
     const dw_status status = dw_hw_check(
-        call, start(kernel->function, &shape, cluster, parameters), DW_ERROR_INVALID_LAUNCH,
+        call, start(kernel->function, &shape, cluster, config, parameters), DW_ERROR_INVALID_LAUNCH,
         "cannot launch `%s` with grid (%u,%u,%u), block (%u,%u,%u), cluster (%u,%u,%u), and %zu "
         "static and %u dynamic bytes of shared memory",
         kernel->name, grid.x, grid.y, grid.z, block.x, block.y, block.z, cluster.x, cluster.y,

@@ -2,6 +2,7 @@
 
 #include "engine/cluster.h"
 #include "engine/constants.h"
+#include "engine/device_heap.h"
 #include "engine/events.h"
 #include "engine/snapshot.h"
 
@@ -9,6 +10,9 @@ static dw_phrase name_global(const dw_place *place)
 {
     const dw_allocation *allocation = place->allocation;
     const ptrdiff_t offset = (ptrdiff_t)((uintptr_t)place->host - (uintptr_t)allocation->base);
+    if (allocation->use == DW_FOR_MALLOC) {
+        return dw_phrase_of("offset %td of the device heap", offset);
+    }
     return allocation->name != NULL ? dw_phrase_of("offset %td of `%s`", offset, allocation->name)
                                     : dw_phrase_of("offset %td of a global allocation", offset);
 }
@@ -17,7 +21,9 @@ dw_phrase dw_name_place(const dw_place *place, const dw_cta *about)
 {
     switch (place->space) {
     case DW_SPACE_LOCAL: return (dw_phrase){"a local variable"};
-    case DW_SPACE_CONSTANT: return (dw_phrase){"a constant or kernel argument"};
+    case DW_SPACE_CONSTANT:
+        return place->allocation != NULL ? name_global(place)
+                                         : (dw_phrase){"a constant or kernel argument"};
     case DW_SPACE_GLOBAL: return name_global(place);
     default: return dw_name_shared(place->cta, dw_shared_offset(place), about);
     }
@@ -25,7 +31,7 @@ dw_phrase dw_name_place(const dw_place *place, const dw_cta *about)
 
 void dw_note_allocation(dw_diagnosis *diagnosis, const dw_allocation *allocation)
 {
-    if (allocation == NULL) {
+    if (allocation == NULL || allocation->allocated.line == 0) {
         return;
     }
     dw_note(diagnosis, dw_where_site(&allocation->allocated), "its %zu bytes were %s here",
@@ -86,8 +92,9 @@ static inline dw_place locate_shared(const dw_thread *self, uint64_t address, dw
     const dw_place place = {cta->window + offset, demand.bytes,
                             cta == self->cta ? DW_SPACE_OWN_SHARED : DW_SPACE_PEER_SHARED, cta,
                             NULL};
-    if (offset < run->shared_begin || offset > run->shared_end ||
-        demand.bytes > run->shared_end - offset) {
+    if ((offset < run->shared_begin || offset > run->shared_end ||
+         demand.bytes > run->shared_end - offset) &&
+        (offset >= run->reserved_end || demand.bytes > run->reserved_end - offset)) {
         reject_place(self, DW_KIND_OUT_OF_BOUNDS, &place, demand.what, "is out of bounds");
     }
     if ((place.space & demand.spaces) == DW_SPACE_PEER_SHARED) {
@@ -127,7 +134,7 @@ static _Noreturn void reject_private(const dw_thread *self, dw_place place, cons
 
 static inline dw_space space_of(const dw_allocation *allocation)
 {
-    return allocation->is_constant ? DW_SPACE_CONSTANT : DW_SPACE_GLOBAL;
+    return allocation->use == DW_FOR_CONSTANTS ? DW_SPACE_CONSTANT : DW_SPACE_GLOBAL;
 }
 
 /* Anything but shared memory and the allocations in recent use. */
@@ -151,6 +158,13 @@ static dw_place locate_slowly(const dw_thread *self, uint8_t *pointer, dw_demand
     }
     if (!dw_allocation_holds(place.allocation, address, demand.bytes)) {
         reject_place(self, DW_KIND_OUT_OF_BOUNDS, &place, demand.what, "is out of bounds");
+    }
+    if (place.allocation->use == DW_FOR_MALLOC) {
+        /* Only an access asks for a space, and a block may be gone by the time of a report. */
+        if (demand.spaces != 0) {
+            dw_require_live_block(self, &place, demand.what);
+        }
+        return place;
     }
     for (size_t i = DW_RECENT_ALLOCATIONS - 1; i > 0; i--) {
         cluster->recent_allocations[i] = cluster->recent_allocations[i - 1];

@@ -80,6 +80,15 @@ dw_diagnosis *dw_blame_once(dw_actor actor, dw_where other, dw_kind kind, const 
     return diagnosis;
 }
 
+void dw_warn_of_difference(const dw_thread *self, const char *difference)
+{
+    dw_diagnosis *diagnosis =
+        dw_blame_once(dw_actor_of(self), DW_NOWHERE, DW_KIND_UNSUPPORTED, "%s", difference);
+    if (diagnosis != NULL) {
+        diagnosis->severity = DW_SEVERITY_WARNING;
+    }
+}
+
 void dw_fail(const dw_thread *self, dw_kind kind, const char *format, ...)
 {
     va_list arguments;

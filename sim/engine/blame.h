@@ -23,6 +23,9 @@ dw_diagnosis *dw_blame(dw_actor actor, dw_kind kind, const char *format, ...) DW
 dw_diagnosis *dw_blame_once(dw_actor actor, dw_where other, dw_kind kind, const char *format, ...)
     DW_PRINTF_LIKE(4);
 
+/* Warns, once for each place, that a GPU does something else than the emulator is about to. */
+void dw_warn_of_difference(const dw_thread *self, const char *difference);
+
 /* Adds an error at the thread's current step, and ends the launch. */
 _Noreturn void dw_fail(const dw_thread *self, dw_kind kind, const char *format, ...)
     DW_PRINTF_LIKE(3);

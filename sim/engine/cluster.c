@@ -134,6 +134,7 @@ static void lay_out_cta(dw_cluster *cluster, uint32_t rank, dw_warp *warps)
                     .id = dw_cta_id(run, cluster->index, rank),
                     .rank = rank};
     lay_out_threads(cta);
+    memset(cta->window, DW_POISON, run->reserved_end);
     memset(cta->window + run->shared_begin, DW_POISON, run->shared_end - run->shared_begin);
 }
 

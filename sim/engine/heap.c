@@ -98,10 +98,10 @@ void *dw_heap_allocate(size_t bytes, dw_site site)
     return allocation.base;
 }
 
-void dw_heap_make_constant(const void *base)
+void dw_heap_set_use(const void *base, dw_allocation_use use)
 {
     pthread_mutex_lock(&lock);
-    find(&heap, (uintptr_t)base)->is_constant = true;
+    find(&heap, (uintptr_t)base)->use = use;
     pthread_mutex_unlock(&lock);
 }
 

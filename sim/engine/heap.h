@@ -5,6 +5,12 @@
 
 #include <drywarp/detail/forms.h>
 
+typedef enum dw_allocation_use {
+    DW_FOR_ANYTHING,
+    DW_FOR_CONSTANTS, /* kernels may only read it */
+    DW_FOR_MALLOC     /* see device_heap.h */
+} dw_allocation_use;
+
 typedef struct dw_allocation {
     uint8_t *base;
     size_t bytes;
@@ -12,7 +18,7 @@ typedef struct dw_allocation {
     dw_site allocated;
     dw_site freed;     /* its file is NULL while the allocation lives */
     uint64_t freed_as; /* how many frees there had been, this one included */
-    bool is_constant;  /* kernels may only read it */
+    dw_allocation_use use;
 } dw_allocation;
 
 static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_t address,
@@ -25,7 +31,7 @@ static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_
 /* NULL if the system refuses. */
 void *dw_heap_allocate(size_t bytes, dw_site site);
 
-void dw_heap_make_constant(const void *base);
+void dw_heap_set_use(const void *base, dw_allocation_use use);
 
 /* Names the allocation at `base`. Like a site's file, the name must last for ever. */
 void dw_heap_name(const void *base, const char *name);

@@ -72,6 +72,11 @@ typedef struct dw_run {
 
     bool signals_conflict; /* the stepper must not take signals to commute */
 
+    /* Only for a translated kernel, and the last two only if it needs them. */
+    uint64_t grid_id;
+    void *grid_workspace;
+    void *device_heap;
+
     dw_dim3 cluster_grid;
     uint64_t cluster_count;
     uint32_t resident_limit; /* clusters that the GPU can hold */
@@ -80,6 +85,7 @@ typedef struct dw_run {
     uint32_t cta_warps;
 
     /* Offsets in a CTA's shared window. */
+    uint32_t reserved_end; /* 0 unless the kernel uses the system's region */
     uint32_t shared_begin;
     uint32_t dynamic_begin;
     uint32_t shared_end;
@@ -244,6 +250,7 @@ struct dw_cluster {
     struct dw_async_queue *queues;
     struct dw_async_queue *awaited_queues;
     uint64_t in_flight;
+    uint64_t clock; /* in cycles */
     const dw_allocation *recent_allocations[DW_RECENT_ALLOCATIONS];
     struct dw_isa_cluster *isa;
     void *listener_state;

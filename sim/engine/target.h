@@ -8,6 +8,8 @@ enum {
     DW_MAX_CTA_THREADS = 1024,
     DW_MAX_CLUSTER_CTAS = 16,
     DW_CTA_BARRIERS = 16,
+    DW_RESERVED_SHARED_END = 0x120, /* of the system's bytes that are in use, and of all */
+    DW_RESERVED_SHARED_CAP = 0x400,
     DW_RANK_SHIFT = 24 /* a shared address is rank << 24 | offset */
 };
 

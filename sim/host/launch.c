@@ -9,6 +9,7 @@
 #include "engine/constants.h"
 #include "host/choice.h"
 #include "host/outcome.h"
+#include "host/services.h"
 #include "host/shape.h"
 #include "isa/instruction.h"
 #include "options/options.h"
@@ -60,7 +61,7 @@ static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses 
     void *copy = aligned_alloc(ARGS_ALIGNMENT,
                                (run->kernel->args_bytes / ARGS_ALIGNMENT + 1) * ARGS_ALIGNMENT);
     run->constants = dw_constants_find(run->kernel);
-    if (dw_heap_view_create(&run->heap) && run->constants != NULL && copy != NULL) {
+    if (dw_services_begin(run) && dw_heap_view_create(&run->heap) && run->constants != NULL && copy != NULL) {
         run->args = memcpy(copy, args, run->kernel->args_bytes);
         run->exit_handlers = &dw_isa_exit_handlers;
         run->listener = run->config.no_check ? NULL : &dw_checker;
@@ -69,6 +70,7 @@ static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses 
         dw_diagnose(diagnoses, DW_KIND_OUT_OF_MEMORY, where,
                     "the host has no memory for this launch");
     }
+    dw_services_end(run);
     free(run->constants);
     free(copy);
 }

@@ -93,6 +93,10 @@ static bool shape_shared_memory(dw_run *run, dw_phrase *problem)
     }
     /* As on the GPU, whatever alignment the struct asks for. */
     run->shared_begin = target->shared_origin;
+    if (dw_kernel_needs(run->kernel, DW_NEEDS_RESERVED_SHARED)) {
+        run->reserved_end = DW_RESERVED_SHARED_END;
+        run->shared_begin = DW_RESERVED_SHARED_CAP;
+    }
     run->dynamic_begin = run->shared_begin + (uint32_t)padded;
     run->shared_end =
         dynamic > 0 ? run->dynamic_begin + dynamic : run->shared_begin + (uint32_t)fixed;

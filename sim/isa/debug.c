@@ -1,4 +1,6 @@
 /* trap, assert and printf. */
+#include "isa/debug.h"
+
 #include "engine/grid.h"
 #include "isa/instruction.h"
 
@@ -35,10 +37,17 @@ void dw_op_printf(const dw_site *site, const char *format, ...)
     va_start(arguments, format);
     dw_text_vappend(&cluster->output, format, arguments);
     va_end(arguments);
+    dw_after_printing(cluster);
+}
+
+void dw_after_printing(dw_cluster *cluster)
+{
     if (cluster->output.truncated) {
         dw_cluster_out_of_memory(cluster);
     }
-    if (cluster->output.length > MOST_BUFFERED_BYTES) {
+    if (cluster->run->muted) {
+        cluster->output.length = 0;
+    } else if (cluster->output.length > MOST_BUFFERED_BYTES) {
         dw_flush_output(cluster);
     }
 }

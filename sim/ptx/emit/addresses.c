@@ -40,21 +40,13 @@ const char *dw_address_within(dw_emitter *e, const dw_ptx_operand *address, dw_p
     return dw_read(e, address, narrow ? DW_PTX_U32 : DW_PTX_U64);
 }
 
-static const char *shared_address(dw_emitter *e, const dw_ptx_operand *operand, dw_ptx_space space)
-{
-    const char *address = dw_address_within(e, operand, space);
-    return space == DW_PTX_SHARED && !is_variable(operand)
-               ? dw_format(e, "dw_rt_with_rank(%s, c->own_rank)", address)
-               : dw_format(e, "(dw_b32)%s", address);
-}
-
 const char *dw_generic_address(dw_emitter *e, const dw_ptx_operand *operand, dw_ptx_space space)
 {
     if (space == DW_PTX_GENERIC && is_variable(operand)) {
         space = operand->symbol->space;
     }
     if (is_shared(space)) {
-        return dw_format(e, "(c->shared_window + (int32_t)%s)", shared_address(e, operand, space));
+        return dw_format(e, "(c->shared_window + (int32_t)%s)", dw_address_within(e, operand, space));
     }
     const char *address = dw_address_within(e, operand, space);
     switch (space) {
@@ -80,7 +72,7 @@ const char *dw_address_in(dw_emitter *e, const dw_ptx_operand *brackets, dw_ptx_
 {
     const dw_ptx_operand *base = first_in(e, brackets);
     return is_shared(space)
-               ? dw_format(e, "dw_address_of_integer(%s)", shared_address(e, base, space))
+               ? dw_format(e, "dw_address_of_integer((dw_b32)%s)", dw_address_within(e, base, space))
                : dw_format(e, "dw_address_of_pointer((void *)(dw_b64)%s)",
                            dw_generic_address(e, base, space));
 }

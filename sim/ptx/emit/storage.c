@@ -1,8 +1,6 @@
 #include "ptx/emit/storage.h"
 
-#include <stdlib.h>
-
-enum { MOST_FRAME_BYTES = 512 * 1024, MOST_SHARED_BYTES = 1 << 24, MOST_STACK_BYTES = 1 << 28, LEAST_ALIGNMENT = 16 };
+enum { MOST_FRAME_BYTES = 512 * 1024, MOST_STACK_BYTES = 1 << 28, LEAST_ALIGNMENT = 16 };
 
 uint64_t dw_lay_out_arguments(const dw_ptx_function *kernel, uint64_t *offsets)
 {
@@ -83,52 +81,6 @@ uint32_t dw_index_in(dw_emitter *e, dw_symbol_list *list, const dw_ptx_symbol *s
     return index;
 }
 
-typedef struct shared_slot {
-    const dw_ptx_symbol *symbol;
-    uint32_t index;
-} shared_slot;
-
-static int by_declaration(const void *first, const void *second)
-{
-    const dw_ptx_symbol *a = ((const shared_slot *)first)->symbol;
-    const dw_ptx_symbol *b = ((const shared_slot *)second)->symbol;
-    if (a->is_extern != b->is_extern) {
-        return a->is_extern ? 1 : -1;
-    }
-    return a->line != b->line ? (a->line > b->line ? 1 : -1)
-                              : (a->number > b->number) - (a->number < b->number);
-}
-
-/* Dynamic memory follows the static, at the strictest alignment that any of its names asks for. */
-void dw_lay_out_shared(dw_translation *translation)
-{
-    const uint32_t count = translation->shared.count;
-    shared_slot *slots = dw_ptx_take(&translation->work, count * sizeof *slots);
-    dw_shared_variable *variables = dw_ptx_take(&translation->work, count * sizeof *variables);
-    for (uint32_t i = 0; i < count; i++) {
-        slots[i] = (shared_slot){translation->shared.symbols[i], i};
-    }
-    qsort(slots, count, sizeof *slots, by_declaration);
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const dw_ptx_symbol *symbol = slots[i].symbol;
-        bytes = dw_align_up(bytes, symbol->alignment);
-        if (!symbol->is_extern) {
-            dw_text_append(&translation->code, "enum { s%u = %u };\n", slots[i].index,
-                           (uint32_t)bytes);
-            variables[translation->result.shared_variable_count++] =
-                (dw_shared_variable){symbol->name, (uint32_t)bytes, (uint32_t)symbol->bytes};
-            bytes += symbol->bytes;
-        }
-        if (bytes > MOST_SHARED_BYTES) {
-            translation->work.line = symbol->line;
-            dw_ptx_fail(&translation->work, "`%.100s` does not fit in shared memory", symbol->name);
-        }
-    }
-    translation->result.shared_variables = variables;
-    translation->result.kernel.shared_bytes = bytes;
-}
-
 const char *dw_symbol_bytes(dw_emitter *e, const dw_ptx_symbol *symbol)
 {
     const unsigned long long offset = e->routine->offsets[symbol->number];
@@ -159,9 +111,8 @@ const char *dw_symbol_address(dw_emitter *e, const dw_ptx_symbol *symbol)
         return private_address(e, symbol);
     }
     if (symbol->space == DW_PTX_SHARED) {
-        const uint32_t index = dw_index_in(e, &translation->shared, symbol);
-        return symbol->is_extern ? "c->dynamic_shared"
-                                 : dw_format(e, "(c->static_shared + s%u)", index);
+        (void)dw_index_in(e, &translation->shared, symbol);
+        return dw_format(e, "(c->first_shared + %s)", dw_shared_name(symbol).text);
     }
     if (symbol->is_extern) {
         dw_refuse(e, "`%.100s` is defined in another module, and modules are not linked",

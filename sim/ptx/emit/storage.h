@@ -36,6 +36,18 @@ uint64_t dw_lay_out_arguments(const dw_ptx_function *kernel, uint64_t *offsets);
 
 void dw_lay_out_frame(dw_translation *translation, dw_routine *routine);
 
+typedef struct dw_shared_slot {
+    const dw_ptx_symbol *symbol;
+    uint64_t offset; /* from the first variable */
+} dw_shared_slot;
+
+/* Sorts the shared variables that a kernel uses, and gives each its offset. Returns the static
+ * bytes, with the padding before dynamic memory. */
+uint64_t dw_place_shared(const dw_ptx_module *module, dw_shared_slot *slots, size_t count);
+
+/* What the C calls a shared variable's offset. */
+dw_phrase dw_shared_name(const dw_ptx_symbol *variable);
+
 /* After all functions: gives the shared variables their offsets, in the C and in the result. */
 void dw_lay_out_shared(dw_translation *translation);
 

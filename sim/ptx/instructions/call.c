@@ -19,7 +19,8 @@ static const builtin builtins[] = {
     {"vprintf", "dw_rt_vprintf", 0, 1, {4, 8, 8}},
     {"__assertfail", "dw_rt_assertfail", 0, 0, {8, 8, 4, 8, 8}},
     {"malloc", "dw_rt_malloc", DW_NEEDS_DEVICE_HEAP, 1, {8, 8}},
-    {"__nv_aligned_device_malloc", "dw_rt_aligned_malloc", DW_NEEDS_DEVICE_HEAP, 1, {8, 8, 8}},
+    {"__cuda_syscall_aligned_malloc", "dw_rt_aligned_malloc", DW_NEEDS_DEVICE_HEAP, 1, {8, 8, 8}},
+    {"__nv_aligned_device_malloc_impl", "dw_rt_aligned_malloc", DW_NEEDS_DEVICE_HEAP, 1, {8, 8, 8}},
     {"free", "dw_rt_free", DW_NEEDS_DEVICE_HEAP, 0, {8}},
 };
 

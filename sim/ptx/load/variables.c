@@ -61,7 +61,7 @@ static variable *allocated(dw_module *module, const dw_ptx_symbol *symbol, dw_re
         return NULL;
     }
     if (symbol->space == DW_PTX_CONST) {
-        dw_heap_make_constant(bytes);
+        dw_heap_set_use(bytes, DW_FOR_CONSTANTS);
     }
     dw_heap_name(bytes, lasting(dw_short_name(symbol->name, 0).text));
     *found = (variable){module->state, symbol, memset(bytes, 0, symbol->bytes), false};

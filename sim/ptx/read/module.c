@@ -125,14 +125,18 @@ static void read_directive(dw_parser *parser)
 {
     dw_lexer *lexer = &parser->lexer;
     const bool is_extern = dw_lex_dotted(lexer, "extern");
-    (void)(dw_lex_dotted(lexer, "visible") || dw_lex_dotted(lexer, "weak") ||
+    const bool is_visible = (dw_lex_dotted(lexer, "visible") || dw_lex_dotted(lexer, "weak") ||
            dw_lex_dotted(lexer, "common"));
     if (dw_lex_dotted(lexer, "entry")) {
         read_function(parser, true);
     } else if (dw_lex_dotted(lexer, "func")) {
         read_function(parser, false);
     } else if (dw_at_declaration(parser)) {
+        dw_ptx_symbol *const *first = parser->module->end_of_symbols;
         dw_read_variables(parser, is_extern);
+        for (dw_ptx_symbol *each = *first; each != NULL; each = each->next) {
+            each->is_visible = is_visible;
+        }
     } else if (dw_lex_dotted(lexer, "file")) {
         dw_read_file(parser);
     } else if (dw_lex_dotted(lexer, "section")) {

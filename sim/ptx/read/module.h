@@ -83,6 +83,7 @@ struct dw_ptx_symbol {
     uint64_t bytes;
     bool is_array;
     bool is_extern;
+    bool is_visible; /* a variable that other modules may name */
     bool is_formal;  /* a parameter or result of its owner */
     bool is_managed; /* the host uses it too */
     dw_ptx_datum *initial;

@@ -6,7 +6,6 @@
 #include "isa/atomic.h"
 #include "isa/instruction.h"
 #include "isa/memory.h"
-#include "ptx/runtime/spaces.h"
 
 enum { DISCARDED_BYTES = 128 };
 
@@ -69,6 +68,14 @@ void *dw_rt_store(const dw_rt_thread *c, const dw_site *site, dw_address address
     return access_weakly(c, site, address, bytes, spaces, DW_WRITE);
 }
 
+const void *dw_rt_load_within_step(const dw_rt_thread *c, uint64_t address, uint32_t bytes)
+{
+    const dw_place place = locate(c, dw_current, dw_address_of_pointer((void *)address),
+                                  demand_for(DW_READ, bytes, DW_SPACE_ANY));
+    dw_touch(dw_current, &place, &weak[DW_READ]);
+    return place.host;
+}
+
 /* Whether nothing but the caller has to know of a read. */
 static inline bool goes_unseen(const dw_cluster *cluster)
 {
@@ -89,7 +96,7 @@ static inline void *access_global(const dw_site *site, uint64_t address, uint32_
     dw_thread *self = dw_current;
     dw_step(self, dw_where_site(site));
     const dw_allocation *recent = dw_recent_allocation(self->cluster, address, bytes);
-    if (recent == NULL || recent->is_constant || (address & (bytes - 1)) != 0) {
+    if (recent == NULL || recent->use != DW_FOR_ANYTHING || (address & (bytes - 1)) != 0) {
         /* The GPU's windows for constants and arguments lie within the global one. */
         return access_in(self, address & ~DW_ADDRESS_IS_SHARED, bytes,
                          DW_SPACE_GLOBAL | (kind == DW_READ ? DW_SPACE_CONSTANT : 0), kind);
@@ -119,11 +126,10 @@ static inline void *access_shared(const dw_site *site, uint32_t address, uint32_
     dw_step(self, dw_where_site(site));
     const dw_run *run = self->cluster->run;
     dw_cta *cta = self->cta;
-    const uint32_t own = cta->rank << DW_RANK_SHIFT;
-    const uint64_t offset = address - own;
+    const uint64_t offset = address - (cta->rank << DW_RANK_SHIFT);
     if (offset < run->shared_begin || offset + bytes > run->shared_end ||
         (offset & (bytes - 1)) != 0) {
-        return access_in(self, dw_address_of_integer(dw_rt_with_rank(address, own)), bytes,
+        return access_in(self, dw_address_of_integer(address), bytes,
                          DW_SPACE_OWN_SHARED, kind);
     }
     uint8_t *host = cta->window + offset;
@@ -182,6 +188,11 @@ void dw_rt_update(const dw_rt_thread *c, const dw_site *site, dw_address address
                               form.operation == DW_CAS ? (const uint8_t *)values + form.bytes : NULL,
                               old};
     const dw_place place = locate(c, self, address, demand_for(DW_UPDATE, form.bytes, form.spaces));
+    if (place.space == DW_SPACE_PEER_SHARED && form.bytes == sizeof(uint32_t) &&
+        dw_data_type_bytes(update.type) < form.bytes) {
+        dw_warn_of_difference(self, "an H200 with ptxas 13.0 adds a pair of halves in another CTA's "
+                                    "memory as one integer; here the sum is the ISA's");
+    }
     dw_make_update(self, &place, &update, NULL);
 }
 

@@ -8,7 +8,7 @@ uint64_t dw_rt_widen_constant(uint64_t address)
     for (size_t i = 0; i < heap->count; i++) {
         const dw_allocation *each = &heap->allocations[i];
         const uint32_t offset = (uint32_t)(address - (uintptr_t)each->base);
-        if (each->is_constant && each->freed.file == NULL && offset <= each->bytes) {
+        if (each->use == DW_FOR_CONSTANTS && each->freed.file == NULL && offset <= each->bytes) {
             return (uintptr_t)each->base + offset;
         }
     }
@@ -18,7 +18,7 @@ uint64_t dw_rt_widen_constant(uint64_t address)
 static bool is_constant(const dw_run *run, uint64_t generic)
 {
     const dw_allocation *allocation = dw_heap_view_find(&run->heap, generic);
-    return allocation != NULL && allocation->is_constant;
+    return allocation != NULL && allocation->use == DW_FOR_CONSTANTS;
 }
 
 bool dw_rt_is_in_window(const dw_rt_thread *c, uint64_t generic, dw_rt_window window)

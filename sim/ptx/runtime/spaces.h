@@ -6,12 +6,6 @@
 
 #include "ptx/runtime/thread.h"
 
-/* In shared::cta, an offset with no rank means the caller's own CTA. */
-static inline uint32_t dw_rt_with_rank(uint32_t address, uint32_t own_rank)
-{
-    return address < 1U << 18 ? address | own_rank : address;
-}
-
 /* A pointer just below the window may come back into it. Any other gets a rank that no CTA has, and
  * so does not carry the host's layout into a report. */
 static inline uint64_t dw_rt_to_shared(const dw_rt_thread *c, uint64_t generic)

@@ -34,15 +34,32 @@ typedef struct dw_rt_thread {
     uint64_t local_window;  /* the generic address of local address 0 */
     uint64_t shared_window; /* and of shared address 0 */
     uint32_t shared_span;   /* of the cluster's windows */
-    uint32_t own_rank;      /* as in a shared address */
-    uint32_t static_shared; /* shared addresses */
-    uint32_t dynamic_shared;
+    uint32_t first_shared; /* the shared address of the first variable */
+    uint64_t clock; /* when it last looked, and how often it has */
+    uint64_t looks;
     bool has_exited;
     dw_dim3 vectors[DW_REGISTER_CLUSTER_NCTAID + 1]; /* by dw_register */
     uint32_t scalars[DW_REGISTER_TARGET_SM + 1];     /* by dw_scalar_register */
 } dw_rt_thread;
 
 DW_API void dw_rt_begin(dw_rt_thread *c, const void *args);
+
+/* In cycles, of which two make a nanosecond. */
+DW_API uint64_t dw_rt_clock(dw_rt_thread *c, const dw_site *site);
+
+/* The special registers that are too rare to keep for each thread. */
+typedef enum dw_rt_rare_register {
+    DW_RT_SMID,
+    DW_RT_NSMID,
+    DW_RT_NWARPID,
+    DW_RT_GRIDID,
+    DW_RT_EXPLICIT_CLUSTER,
+    DW_RT_TOTAL_SHARED,
+    DW_RT_AGGREGATE_SHARED,
+    DW_RT_GRID_WORKSPACE
+} dw_rt_rare_register;
+
+DW_API uint64_t dw_rt_register(dw_rt_rare_register which);
 
 /* Takes poisoned local memory, and makes it the innermost frame. */
 DW_API uint8_t *dw_rt_enter(dw_rt_thread *c, const dw_site *site, dw_rt_frame *frame,
