@@ -13,6 +13,20 @@ void dw_assign_slots(dw_translation *translation, dw_routine *routine);
 /* 0 unless the operand is just a register of `w`. */
 uint32_t dw_slot_of(const dw_routine *routine, const dw_ptx_operand *operand);
 
+/* A register has one for each 32 bits, since compilers keep pairs of accumulators in wider ones. */
+static inline uint32_t dw_slots_of_register(const dw_ptx_symbol *symbol)
+{
+    return (dw_ptx_types[symbol->type].bits + 31) / 32;
+}
+
+static inline bool dw_has_opcode(const dw_ptx_statement *statement, const char *opcode)
+{
+    return strcmp(statement->opcode, opcode) == 0;
+}
+
+/* After they are emitted: gives slots to the copies. */
+void dw_spread_slots(dw_translation *translation, dw_routine *routine);
+
 /* After all other passes: puts the checks of the tags before the statements. */
 void dw_watch_slots(dw_translation *translation, dw_routine *routine);
 
