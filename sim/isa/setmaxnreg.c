@@ -6,7 +6,6 @@
 
 #include <drywarp/wgmma.h>
 
-#include "engine/translated.h"
 #include "isa/warpgroup.h"
 
 enum { GRANULE = 8, REGISTERS_PER_PART = 512 };
@@ -219,10 +218,7 @@ static void ignore(dw_warp *warp)
                       "`setmaxnreg` does nothing in a kernel that has no register count");
     if (diagnosis != NULL) {
         diagnosis->severity = DW_SEVERITY_WARNING;
-        dw_help(diagnosis, "define the kernel with %s",
-                dw_translation_of(warp->cta->cluster->run->kernel) != NULL
-                    ? "both numbers of __launch_bounds__, or with __maxnreg__"
-                    : "DW_KERNEL_MAXNREG");
+        dw_help(diagnosis, "define the kernel with DW_KERNEL_MAXNREG");
     }
     dw_wake_lanes(warp, DW_FULL_MASK);
 }

@@ -128,9 +128,7 @@ void dw_report_missing_fence(dw_thread *self, bool accumulates, dw_where access)
         diagnosis->severity = DW_SEVERITY_WARNING;
     }
     if (access == DW_NOWHERE) {
-        dw_help(diagnosis, "%s once its registers are ready",
-                dw_translation_of(self->cluster->run->kernel) != NULL ? "execute `wgmma.fence`"
-                                                                      : "call dw_wgmma_fence");
+        dw_help(diagnosis, "call dw_wgmma_fence once its registers are ready");
     } else {
         dw_note(diagnosis, access, "they were used here");
     }
