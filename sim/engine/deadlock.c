@@ -20,7 +20,11 @@ static bool wait_alike(const dw_thread *a, const dw_thread *b)
 static uint32_t rank_of(const dw_thread *waiter)
 {
     const dw_wait_kind *kind = waiter->wait.kind;
-    return kind->is_consequence != NULL && kind->is_consequence(waiter) ? UINT32_MAX : kind->rank;
+    if (kind->is_consequence != NULL && kind->is_consequence(waiter)) {
+        return UINT32_MAX;
+    }
+    const bool is_suspect = kind->is_suspect != NULL && kind->is_suspect(waiter);
+    return 2 * kind->rank + !is_suspect;
 }
 
 static const dw_thread *likeliest_cause(const dw_cluster *cluster, const bool *reported)

@@ -81,6 +81,8 @@ typedef struct dw_wait_kind {
     void (*explain)(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading);
     /* Whether this wait only follows from another, and so ranks last. May be NULL. */
     bool (*is_consequence)(const dw_thread *waiter);
+    /* Whether this wait comes before the others of its rank. May be NULL. */
+    bool (*is_suspect)(const dw_thread *waiter);
 } dw_wait_kind;
 
 /* Threads with equal waits at one place are reported together. */

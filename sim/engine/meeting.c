@@ -34,7 +34,10 @@ static bool lane_is_held_up(const dw_thread *waiter)
     return waiter->warp->lanes[dw_lowest_bit(missing)].wait.kind != waiter->wait.kind;
 }
 
-static const dw_wait_kind waits_for_lanes = {0, meeting_problem, explain_meeting, lane_is_held_up};
+static const dw_wait_kind waits_for_lanes = {.rank = 0,
+                                             .problem = meeting_problem,
+                                             .explain = explain_meeting,
+                                             .is_consequence = lane_is_held_up};
 
 __attribute__((cold, noinline)) static _Noreturn void diverge(const dw_thread *self,
                                                               const dw_collective *collective,

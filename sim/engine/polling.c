@@ -114,7 +114,8 @@ static void explain_poll(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
     }
 }
 
-static const dw_wait_kind polls_memory = {1, poll_problem, explain_poll, NULL};
+static const dw_wait_kind polls_memory = {
+    .rank = 1, .problem = poll_problem, .explain = explain_poll};
 
 dw_wait dw_memory_poll(const dw_place *place)
 {
@@ -142,7 +143,7 @@ static void explain_sleep(dw_diagnosis *diagnosis, const dw_thread *waiter, bool
     }
 }
 
-static const dw_wait_kind sleeps = {2, sleep_problem, explain_sleep, NULL};
+static const dw_wait_kind sleeps = {.rank = 2, .problem = sleep_problem, .explain = explain_sleep};
 
 void dw_sleep(dw_thread *self)
 {

@@ -82,7 +82,8 @@ static void explain_barrier(dw_diagnosis *diagnosis, const dw_thread *waiter, bo
     }
 }
 
-static const dw_wait_kind waits_for_barrier = {3, barrier_problem, explain_barrier, NULL};
+static const dw_wait_kind waits_for_barrier = {
+    .rank = 3, .problem = barrier_problem, .explain = explain_barrier};
 
 static uint32_t reduction_result(const cta_barrier *barrier)
 {

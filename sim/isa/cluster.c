@@ -28,7 +28,8 @@ static void explain_cluster_wait(dw_diagnosis *diagnosis, const dw_thread *waite
     }
 }
 
-static const dw_wait_kind waits_for_cluster = {3, cluster_problem, explain_cluster_wait, NULL};
+static const dw_wait_kind waits_for_cluster = {
+    .rank = 3, .problem = cluster_problem, .explain = explain_cluster_wait};
 
 static void release_warps(dw_cta *cta)
 {

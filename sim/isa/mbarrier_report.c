@@ -93,4 +93,12 @@ static void explain_wait(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
     }
 }
 
-const dw_wait_kind dw_waits_for_mbarrier = {1, wait_problem, explain_wait, NULL};
+/* A wrong byte count starves the barriers behind it of arrivals, such as a ring's `empty` ones. */
+static bool lacks_only_bytes(const dw_thread *waiter)
+{
+    const dw_mbarrier_state *bar = waiter->wait.object;
+    return bar->pending == 0;
+}
+
+const dw_wait_kind dw_waits_for_mbarrier = {
+    .rank = 1, .problem = wait_problem, .explain = explain_wait, .is_suspect = lacks_only_bytes};

@@ -95,7 +95,8 @@ static void explain_pool(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
     }
 }
 
-static const dw_wait_kind waits_for_registers = {0, pool_problem, explain_pool, NULL};
+static const dw_wait_kind waits_for_registers = {
+    .rank = 0, .problem = pool_problem, .explain = explain_pool};
 
 void dw_setmaxnreg_after_exit(const register_pool *pool, const dw_warp *warp)
 {

@@ -26,7 +26,8 @@ static void explain_issue(dw_diagnosis *diagnosis, const dw_thread *waiter, bool
 }
 
 /* After a wait on an mbarrier, which may hold up the missing warp; before one on a barrier. */
-static const dw_wait_kind waits_for_warpgroup = {2, issue_problem, explain_issue, NULL};
+static const dw_wait_kind waits_for_warpgroup = {
+    .rank = 2, .problem = issue_problem, .explain = explain_issue};
 
 void dw_wgmma_after_exit(const dw_wgmma_unit *unit, const dw_warp *warp)
 {

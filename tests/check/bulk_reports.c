@@ -35,6 +35,20 @@ DW_KERNEL_WITH_SHARED(bytes_miscounted, pair_args, args, scratch, s)
     dw_mbarrier_wait_parity(&s->bar, 0);                               /* @wait */
 }
 
+/* A ring of one stage, whose producer comes first, as it does in most kernels. */
+DW_KERNEL_WITH_SHARED(ring_short_of_bytes, pair_args, args, scratch, s)
+{
+    set_up_proxies(s, 1);
+    if (dw_linear_tid() == 0) {
+        dw_mbarrier_arrive_expect_tx(&s->bar, args->faulty ? 32 : 16); /* @expect */
+        dw_cp_async_bulk_to_shared(s->data, args->in, 16, &s->bar);    /* @copy */
+        dw_mbarrier_wait_parity(&s->other, 0);                         /* @empty */
+    } else if (dw_linear_tid() == DW_WARP_SIZE) {
+        dw_mbarrier_wait_parity(&s->bar, 0); /* @full */
+        dw_mbarrier_arrive(&s->other);
+    }
+}
+
 #define OVERSHOT(excess, announced)                                                                \
     "@first: error[tx-mismatch]: phase 0 of `s.bar` gets " excess                                  \
     " bytes more than were announced\n"                                                            \
@@ -70,6 +84,19 @@ static const pair pairs[] = {
     {&bytes_miscounted, 32,
      .report = OVERSHOT("16", "32") ANNOUNCED("32") ARRIVAL_AND_COPIES HELP},
     {&bytes_miscounted, 64, .findings = "deadlock @wait @expect @first @second"},
+    {&ring_short_of_bytes, WARPS(2), .report =
+     "@full: error[deadlock]: `s.bar` cannot complete phase 0\n"
+     "  kernel `ring_short_of_bytes`, block (0,0,0): thread 32 waits here\n"
+     "  arrivals: 1 of 1; bytes: 16 of 32; waiting for parity 0\n"
+     "@init: note: thread 0 initialized it here\n"
+     "@expect: note: thread 0 announced 32 bytes here\n"
+     "@expect: note: thread 0 made 1 arrival here\n"
+     "@copy: note: thread 0 delivered 16 bytes here\n"
+     "@empty: note: thread 0 waits here: `s.other` cannot complete phase 0\n"
+     "  arrivals: 0 of 1; bytes: 0 of 0; waiting for parity 0\n"
+     "  note: threads 1-31, 33-63 have exited\n"
+     "  note: no copies are pending\n"
+     "  help: announce exactly the bytes that are delivered\n"},
 };
 /* clang-format on */
 
