@@ -29,11 +29,41 @@ static void explain_issue(dw_diagnosis *diagnosis, const dw_thread *waiter, bool
 static const dw_wait_kind waits_for_warpgroup = {
     .rank = 2, .problem = issue_problem, .explain = explain_issue};
 
+/* The first warp whose fences, commits and waits are not those of warp 0, or else 0. */
+static uint32_t odd_rank(const dw_wgmma_unit *unit)
+{
+    for (uint32_t rank = 1; rank < DW_GROUP_WARPS; rank++) {
+        if (unit->warps[rank].history != unit->warps[0].history) {
+            return rank;
+        }
+    }
+    return 0;
+}
+
+static void report_odd_ending(const dw_wgmma_unit *unit, const dw_warp *warp, uint32_t rank)
+{
+    const dw_warp *first = dw_group_member(warp, 0);
+    const dw_warp *odd = dw_group_member(warp, rank);
+    dw_diagnosis *diagnosis = dw_blame_once(
+        (dw_actor){odd->lanes, unit->warps[rank].latest}, unit->warps[0].latest, DW_KIND_DIVERGENCE,
+        "warps %u and %u exit after different `wgmma` fences, commits and waits", odd->index,
+        first->index);
+    dw_detail(diagnosis, "this is the last `wgmma` instruction of warp %u", odd->index);
+    dw_note(diagnosis, unit->warps[0].latest, "this is the last of warp %u", first->index);
+    dw_help(diagnosis, "all four warps of a warpgroup must make the same calls");
+}
+
 void dw_wgmma_after_exit(const dw_wgmma_unit *unit, const dw_warp *warp)
 {
     if (unit->arrived != 0) {
         const dw_thread *waiter = warp->cta->warps[dw_lowest_bit(unit->arrived)].lanes;
         dw_warpgroup_lacks(dw_actor_of(waiter), DW_KIND_DIVERGENCE, instruction, 1U << warp->index);
+    }
+    /* The ISA forbids this, but on an H100 these instructions do not wait for other warps. */
+    const bool strict = warp->cta->cluster->run->config.strict != 0;
+    const bool is_last = (dw_group_warps(warp) & warp->cta->live_warps) == 0;
+    if (strict && is_last && unit->issued != 0 && odd_rank(unit) != 0) {
+        report_odd_ending(unit, warp, odd_rank(unit));
     }
 }
 
@@ -66,11 +96,9 @@ static _Noreturn void disagree(const dw_thread *first, const dw_thread *thread, 
 
 static void require_agreement(const dw_wgmma_unit *unit, const dw_thread *threads)
 {
-    for (size_t rank = 1; rank < DW_GROUP_WARPS; rank++) {
-        if (unit->warps[rank].history != unit->warps[0].history) {
-            disagree(threads, &threads[rank * DW_WARP_SIZE],
-                     "the fences, commits and waits so far");
-        }
+    const size_t odd = odd_rank(unit);
+    if (odd != 0) {
+        disagree(threads, &threads[odd * DW_WARP_SIZE], "the fences, commits and waits so far");
     }
     const dw_wgmma_call *first = threads->operands;
     for (uint32_t i = 1; i < DW_WARPGROUP_SIZE; i++) {
@@ -120,6 +148,7 @@ static void warp_arrives(dw_warp *warp, const dw_meeting *meeting)
         dw_warpgroup_lacks(dw_actor_of(warp->lanes), DW_KIND_DIVERGENCE, instruction, absent);
     }
     dw_wgmma_unit *unit = dw_unit_of(warp);
+    dw_wgmma_state_of(warp)->latest = meeting->where;
     unit->arrived |= 1U << warp->index;
     if (unit->arrived == dw_group_warps(warp)) {
         unit->arrived = 0;

@@ -4,12 +4,13 @@
 
 enum { FENCE = 1, COMMIT = 2, WAIT = 3 };
 
-/* The next wgmma compares the four warps' histories. */
+/* The next wgmma, or with --strict the last exit, compares the four warps' histories. */
 static dw_wgmma_warp *note_meeting(const dw_warp *warp, const dw_meeting *meeting, uint64_t what)
 {
     dw_require_full_warp(warp, meeting);
     dw_wgmma_warp *state = dw_wgmma_state_of(warp);
     state->history = state->history * 1000003 + what;
+    state->latest = meeting->where;
     return state;
 }
 

@@ -39,6 +39,7 @@ typedef struct dw_wgmma {
 typedef struct dw_wgmma_warp {
     uint64_t commits;
     uint64_t history;   /* a digest of its fences, commits and waits */
+    dw_where latest;    /* the last of those, or of its wgmma */
     uint32_t completed; /* the newest serial that its waits have covered */
 } dw_wgmma_warp;
 

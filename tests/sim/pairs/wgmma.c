@@ -44,6 +44,20 @@ DW_KERNEL_WITH_SHARED(other_form, pair_args, args, tiles, s)
     report(args, d[0]);
 }
 
+DW_KERNEL_WITH_SHARED(last_wait_skipped, pair_args, args, tiles, s)
+{
+    const uint64_t ones = fill_tiles(s);
+    float d[4];
+    dw_wgmma_fence();
+    dw_wgmma_ss(F16, 8, d, ones, ones, false);
+    dw_wgmma_commit_group(); /* @commit */
+    if (args->faulty && dw_warpid() == 2) {
+        return;
+    }
+    dw_wgmma_wait_group(0); /* @wait */
+    report(args, d[0]);
+}
+
 /* The CTA has five warps. */
 DW_KERNEL_WITH_SHARED(partial_warpgroup, pair_args, args, tiles, s)
 {
@@ -132,6 +146,13 @@ static const pair pairs[] = {
     {&other_form, ONE_GROUP, .report =
      "@fault: error[divergence]: the threads of warpgroup 0 disagree on its form at this "
      "`wgmma.mma_async`"},
+    {&last_wait_skipped, ONE_GROUP, .options.strict = 1, .report =
+     "@commit: error[divergence]: warps 2 and 0 exit after different `wgmma` fences, commits and "
+     "waits\n"
+     "  kernel `last_wait_skipped`, block (0,0,0), thread 64\n"
+     "  this is the last `wgmma` instruction of warp 2\n"
+     "@wait: note: this is the last of warp 0\n"
+     "  help: all four warps of a warpgroup must make the same calls\n"},
     {&partial_warpgroup, .threads = GROUP + 32, .results = {16}, .report =
      "@multiply: error[divergence]: `wgmma.mma_async` needs all four warps of warpgroup 1, and "
      "warps 5-7 have exited or do not exist"},
