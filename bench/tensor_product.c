@@ -146,7 +146,7 @@ bool bench_tensor_product(void)
         draw_inputs(dw_mma_describe(forms[i]));
         const double speed_up = compare(run_warps, forms[i], "m16n8", WARPS);
         if (forms[i] == DW_MMA_M16N8K16_F32_F16) {
-            passed &= print_at_least("speed-up", speed_up, "times", 10);
+            passed &= print_at_least("speed-up", speed_up, "times", 25);
         }
         compare(run_wide, forms[i], "m64n256", 1);
         if (memcmp(warps[0], warps[1], sizeof warps[0]) != 0 ||

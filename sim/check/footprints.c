@@ -172,9 +172,10 @@ void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
                        thread, &place, &(dw_access){.kind = footprint->kind, .opaque = true})};
     dw_party *party = &state.seen.now.party;
     stamp(&party->deed, footprint);
-    if (thread->cluster->run->config.strict && place.cta == thread->cta &&
-        footprint->origin != DW_ORIGIN_WGMMA) {
-        dw_note_tenant(thread, dw_actor_of_deed(&party->deed, party->thread), party->deed.time);
+    if (place.cta == thread->cta && footprint->origin != DW_ORIGIN_WGMMA) {
+        dw_note_tenant(thread, dw_actor_of_deed(&party->deed, party->thread), party->deed.time,
+                       footprint->kind == DW_READ &&
+                           footprint->completion == DW_COMPLETES_ON_MBARRIER);
     }
     for (size_t i = 0; i < footprint->piece_count; i++) {
         state.seen.offset = (size_t)(footprint->pieces[i].host - place.host);

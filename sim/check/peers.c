@@ -16,6 +16,7 @@ typedef struct dw_tenant {
     dw_actor issuer;
     uint32_t actor;
     uint32_t time;
+    bool to_peer;
 } tenant;
 
 void dw_check_visit(const dw_thread *thread, const dw_cta *owner, uint32_t offset)
@@ -39,7 +40,7 @@ void dw_check_visit(const dw_thread *thread, const dw_cta *owner, uint32_t offse
     watch->visits[thread - cluster->threads] = (visit){thread->where, dw_time_of(thread), offset};
 }
 
-void dw_note_tenant(const dw_thread *thread, uint32_t actor, uint32_t time)
+void dw_note_tenant(const dw_thread *thread, uint32_t actor, uint32_t time, bool to_peer)
 {
     dw_watch_of(thread->cluster)->tracks_execution = true;
     tenant **link = &dw_cta_watch_of(thread->cta)->tenants;
@@ -49,17 +50,27 @@ void dw_note_tenant(const dw_thread *thread, uint32_t actor, uint32_t time)
     if (*link == NULL) {
         *link = dw_cluster_take(thread->cluster, sizeof **link);
     }
-    **link = (tenant){(*link)->next, dw_actor_of(thread), actor, time};
+    **link = (tenant){(*link)->next, dw_actor_of(thread), actor, time, to_peer};
+}
+
+static void report_tenant(const tenant *late)
+{
+    dw_diagnosis *diagnosis = dw_blame_once(
+        late->issuer, DW_NOWHERE, DW_KIND_ASYNC_RACE,
+        "this copy may still be using the block's shared memory when the block exits");
+    dw_help(diagnosis, "%s",
+            late->to_peer ? "let the receiver wait for it, and then pass a cluster barrier"
+                          : "wait for it first; for a bulk group, the .read form is enough");
+    if (diagnosis != NULL && !late->to_peer && !late->issuer.thread->cluster->run->config.strict) {
+        diagnosis->severity = DW_SEVERITY_WARNING;
+    }
 }
 
 static void check_tenants(const dw_cta *cta, const dw_clock *executed)
 {
     for (const tenant *each = dw_cta_watch_of(cta)->tenants; each != NULL; each = each->next) {
         if (dw_clock_get(executed, DW_LOCAL_LEVELS, each->actor) < each->time) {
-            dw_diagnosis *diagnosis = dw_blame_once(
-                each->issuer, DW_NOWHERE, DW_KIND_ASYNC_RACE,
-                "this copy may still be using the block's shared memory when the block exits");
-            dw_help(diagnosis, "wait for it first; for a bulk group, the .read form is enough");
+            report_tenant(each);
         }
     }
 }

@@ -45,7 +45,10 @@ static const char *async_advice(const dw_accessor *now, const dw_party *earlier)
                    : "the copy's own thread must commit it, wait for its group (the .read form is "
                      "not enough) and then signal";
     case DW_WGMMA_ACTORS: return wgmma_advice(now);
-    default: return "first wait, with acquire, for the phase that counts its bytes";
+    default:
+        return earlier->deed.kind == DW_READ && now->place->cta != NULL
+                   ? "the receiver must wait for the phase that counts its bytes, and then signal"
+                   : "first wait, with acquire, for the phase that counts its bytes";
     }
 }
 

@@ -51,7 +51,7 @@ typedef struct dw_cta_watch {
     struct dw_phase_watch *mbarriers;
     uint32_t cluster_arrivals; /* in the cluster barrier's current phase, a bit for each warp */
     struct dw_visit *visits;   /* by thread of the cluster; NULL until a peer comes */
-    struct dw_tenant *tenants; /* under --strict, its own bulk copies to and from its memory */
+    struct dw_tenant *tenants; /* its own bulk copies to and from its memory */
 
 } dw_cta_watch;
 

@@ -238,6 +238,9 @@ static const char *doubted_ordering(const dw_diagnoses *diagnoses)
         if (each->kind == DW_KIND_PROXY_FENCE) {
             return "async accesses that no proxy fence orders";
         }
+        if (each->kind == DW_KIND_ASYNC_RACE) {
+            return "copies that outlive their block";
+        }
     }
     return NULL;
 }

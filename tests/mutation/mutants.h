@@ -57,8 +57,6 @@ typedef struct survivor {
     const char *reason;
 } survivor;
 
-#define EXITS_DURING_STORE "the GPU lets a CTA's last bulk store finish after the CTA has exited"
-
 /* What each example's file defines. */
 typedef struct example {
     const char *arguments[8]; /* for a small run that still takes every path */

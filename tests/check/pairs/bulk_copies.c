@@ -154,7 +154,7 @@ DW_KERNEL_WITH_SHARED(target_exits_early, pair_args, args, scratch, s)
     dw_cluster_sync();
 }
 
-DW_KERNEL_WITH_SHARED(source_reused_under_a_send, pair_args, args, scratch, s)
+DW_DEVICE void send_to_rank_1(scratch *s)
 {
     set_up_proxies(s, 1);
     if (actor() == 0) {
@@ -164,6 +164,19 @@ DW_KERNEL_WITH_SHARED(source_reused_under_a_send, pair_args, args, scratch, s)
         dw_mbarrier_arrive_expect_tx(&s->bar, CHUNK_BYTES);
         wait_for_peers(&s->bar, 0);
     }
+}
+
+DW_KERNEL_WITH_SHARED(exit_under_a_send, pair_args, args, scratch, s)
+{
+    send_to_rank_1(s);
+    if (!args->faulty) {
+        dw_cluster_sync();
+    }
+}
+
+DW_KERNEL_WITH_SHARED(source_reused_under_a_send, pair_args, args, scratch, s)
+{
+    send_to_rank_1(s);
     if (!args->faulty) {
         dw_cluster_sync();
     }
@@ -263,9 +276,10 @@ static const pair pairs[] = {
     {&sums_of_many, WITH_A_WIDER_SUM, SUMMED, .findings = "async-race @sum @wide"},
     {&float_sums_depend_on_their_order, CLUSTERS(3), .verdict = DW_VERDICT_SAMPLED},
     {&store_of_nothing_written, .findings = "uninitialized-read @store"},
-    {&exit_under_a_store, IS_ORDERED, .findings = ""},
+    {&exit_under_a_store, IS_ORDERED, PROVED, .findings = "warning async-race @store"},
     {&exit_under_a_store, STRICT, IS_ORDERED, .findings = "async-race @store"},
-    {&exit_under_a_load, .findings = ""},
+    {&exit_under_a_send, CTAS(2), PROVED, .findings = "async-race @send"},
+    {&exit_under_a_load, PROVED, .findings = "warning async-race @load"},
     {&exit_under_a_load, STRICT, .findings = "async-race @load"},
 };
 /* clang-format on */

@@ -10,8 +10,6 @@ static const survivor survivors[] = {
     {"wait_parity_explicit(full", NARROWED, .fails_strict = true, .reason = AT_CTA_SCOPE},
     {"dw_mbarrier_arrive_remote", NARROWED, .fails_strict = true, .reason = AT_CTA_SCOPE},
     {"must outlive it", READS_ONLY, .reason = "the kernel's end completes the store's writes"},
-    {"must outlive it", REMOVED, .fails_strict = true, .reason = EXITS_DURING_STORE},
-    {"must outlive it", COUNT_HIGHER, .fails_strict = true, .reason = EXITS_DURING_STORE},
     {"dw_setmaxnreg_inc", REMOVED,
      .reason = "the consumers then make do with the registers they have"},
     {"neither CTA may exit", RELAXED,
