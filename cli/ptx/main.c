@@ -27,6 +27,9 @@ static bool is_kernel_name(const char *word)
 
 static request read_request(char **words)
 {
+    for (char **word = words; *word; word++)
+        if (strchr(*word, '\r'))
+            refuse("a word has a carriage return; if this is a script, give it Unix line ends");
     request asked = {.path = *words++};
     for (; *words; words++) {
         const size_t flag = shape_flag_of(*words);

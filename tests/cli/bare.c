@@ -109,6 +109,7 @@ static void a_wrong_word_is_named(void **state)
     expect_stderr(2, COPY "null same:1", "no earlier argument 1 has a buffer");
     expect_stderr(2, COPY "null file:k.ptx,type=f32,shape=2", "2 elements of f32 take 8");
     expect_stderr(2, COPY "null null --grid 1,1,1,1", "--grid is '1,1,1,1'");
+    expect_stderr(2, COPY "null zeros:f32:4,out=o\r", "a word has a carriage return");
     expect_stderr(2, COPY "null null --gird 1", "there is no option '--gird'");
 }
 
