@@ -146,7 +146,7 @@ static dw_status launch(const request *asked, const dw_kernel_info *kernel)
     const dw_launch_config config = read_config(asked, kernel);
     require_enough(asked, kernel, &config);
     void **parameters = keep(kernel->parameter_count * sizeof *parameters);
-    for (size_t i = 0; i < kernel->parameter_count; i++)
+    for (size_t i = 0; i < asked->arguments.count; i++)
         parameters[i] = read_argument(asked->arguments.words[i], kernel, i);
     return dw_host_module_launch(asked->path, 1, context.module, kernel->name, &config,
                                  sizeof config, parameters);

@@ -9,6 +9,7 @@
 #include "engine/polling.h"
 #include "engine/scheduler.h"
 #include "engine/stepper.h"
+#include "engine/timekeeping.h"
 
 /* Lulls without progress before the cluster counts as stuck. */
 enum { QUIET_LULLS = 4 };
@@ -63,6 +64,10 @@ static bool run_fair_round(dw_cluster *cluster)
     schedule->fair_round_due = false;
     schedule->progress_at_fair_round = polls->progress;
     polls->polled_global = false;
+    /* A persistent kernel may run for minutes before any cluster is done. */
+    if (cluster->grid != NULL) {
+        dw_show_progress(cluster->run, NULL);
+    }
     return needs_others;
 }
 
