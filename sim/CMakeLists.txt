@@ -45,6 +45,8 @@ else()
   target_sources(drywarp_sim PRIVATE report/symbols_none.c)
 endif()
 
+add_subdirectory(cudart)
+
 # In a sanitizer build the hooks would replace the real runtimes.
 if(NOT DRYWARP_SANITIZE)
   add_library(drywarp_hooks STATIC hooks/accesses.c hooks/atomics.c hooks/blocks.c)

@@ -18,6 +18,11 @@ static size_t mapping_bytes(size_t bytes)
     return dw_whole_pages(bytes) + 2 * (size_t)MARGIN_BYTES;
 }
 
+static uintptr_t mapping_start(const dw_allocation *allocation)
+{
+    return (uintptr_t)allocation->base - (allocation->adopted ? 0 : MARGIN_BYTES);
+}
+
 /* How many allocations have mappings that start at or below `address`. */
 static size_t count_at_or_below(const dw_heap_view *view, uintptr_t address)
 {
@@ -25,7 +30,7 @@ static size_t count_at_or_below(const dw_heap_view *view, uintptr_t address)
     size_t high = view->count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if ((uintptr_t)view->allocations[middle].base - MARGIN_BYTES <= address) {
+        if (mapping_start(&view->allocations[middle]) <= address) {
             low = middle + 1;
         } else {
             high = middle;
@@ -41,9 +46,8 @@ static dw_allocation *find(const dw_heap_view *view, uintptr_t address)
         return NULL;
     }
     dw_allocation *nearest = &view->allocations[below - 1];
-    return address - ((uintptr_t)nearest->base - MARGIN_BYTES) < mapping_bytes(nearest->bytes)
-               ? nearest
-               : NULL;
+    const size_t reach = nearest->adopted ? nearest->bytes : mapping_bytes(nearest->bytes);
+    return address - mapping_start(nearest) < reach ? nearest : NULL;
 }
 
 const dw_allocation *dw_heap_view_find(const dw_heap_view *view, uintptr_t address)
@@ -112,14 +116,34 @@ void dw_heap_name(const void *base, const char *name)
     pthread_mutex_unlock(&lock);
 }
 
+bool dw_heap_adopt(void *base, size_t bytes, dw_site site)
+{
+    const dw_allocation allocation = {
+        .base = base, .bytes = bytes, .allocated = site, .adopted = true};
+    const uintptr_t first = (uintptr_t)base;
+    pthread_mutex_lock(&lock);
+    const bool listed =
+        find(&heap, first) == NULL &&
+        count_at_or_below(&heap, first) == count_at_or_below(&heap, first + bytes - 1) &&
+        insert(&allocation);
+    pthread_mutex_unlock(&lock);
+    return listed;
+}
+
+static void unlist(dw_allocation *allocation)
+{
+    heap.count--;
+    memmove(allocation, allocation + 1,
+            (size_t)(heap.allocations + heap.count - allocation) * sizeof *allocation);
+}
+
 static void forget_oldest_free(void)
 {
     for (size_t i = 0; frees > REMEMBERED_FREES && i < heap.count; i++) {
         dw_allocation *old = &heap.allocations[i];
         if (old->freed_as == frees - REMEMBERED_FREES) {
             dw_unmap_pages(old->base - MARGIN_BYTES, mapping_bytes(old->bytes));
-            heap.count--;
-            memmove(old, old + 1, (heap.count - i) * sizeof *old);
+            unlist(old);
             return;
         }
     }
@@ -131,7 +155,9 @@ bool dw_heap_free(const void *base, dw_site site)
     dw_allocation *allocation = find(&heap, (uintptr_t)base);
     const bool live =
         allocation != NULL && allocation->base == base && allocation->freed.file == NULL;
-    if (live) {
+    if (live && allocation->adopted) {
+        unlist(allocation);
+    } else if (live) {
         (void)replace_pages(allocation->base, allocation->bytes, PROT_NONE);
         allocation->freed = site;
         allocation->freed_as = ++frees;

@@ -19,6 +19,8 @@ typedef struct dw_allocation {
     dw_site freed;     /* its file is NULL while the allocation lives */
     uint64_t freed_as; /* how many frees there had been, this one included */
     dw_allocation_use use;
+    bool adopted;      /* it is the program's own memory, which has no margins */
+    bool is_constant;  /* kernels may only read it */
 } dw_allocation;
 
 static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_t address,
@@ -36,7 +38,11 @@ void dw_heap_set_use(const void *base, dw_allocation_use use);
 /* Names the allocation at `base`. Like a site's file, the name must last for ever. */
 void dw_heap_name(const void *base, const char *name);
 
-/* False, with nothing changed, unless `base` starts a live allocation. */
+/* Opens the program's own memory to kernels. False if it overlaps an allocation. */
+bool dw_heap_adopt(void *base, size_t bytes, dw_site site);
+
+/* False, with nothing changed, unless `base` starts a live allocation. Adopted memory is only
+ * forgotten. */
 bool dw_heap_free(const void *base, dw_site site);
 
 /* Copies out the allocation that holds or borders on `address`, if there is one. */

@@ -17,6 +17,7 @@ typedef struct stored_finding {
 typedef struct outcome {
     stored_finding *newest;
     size_t count;
+    const char *ending;
     dw_verdict verdict;
     const char *unchecked;
     uint64_t schedules;
@@ -39,6 +40,7 @@ void dw_outcome_reset(void)
         free(stored);
     }
     last.count = 0;
+    last.ending = NULL;
 }
 
 static void clean_up(void *unused)
@@ -68,6 +70,10 @@ static void store(const dw_diagnosis *diagnosis, dw_rendering strings)
     *stored = (stored_finding){finding, strings, last.newest};
     last.newest = stored;
     last.count++;
+    if (last.ending == NULL && diagnosis->severity == DW_SEVERITY_ERROR &&
+        !diagnosis->suppressible) {
+        last.ending = finding.kind;
+    }
     (void)pthread_once(&cleanup_once, create_cleanup_key);
     (void)pthread_setspecific(cleanup_key, &last);
 }
@@ -206,6 +212,11 @@ dw_status dw_outcome_publish(dw_diagnoses *diagnoses, const dw_kernel *kernel,
     last.schedules = judged.schedules;
     dw_announce_launch(kernel, config, &judged);
     return status;
+}
+
+const char *dw_outcome_ending(void)
+{
+    return last.ending;
 }
 
 uint64_t dw_last_schedule_count(void)

@@ -19,4 +19,7 @@ void dw_outcome_suppress(dw_diagnoses *diagnoses, const dw_kernel *kernel,
 dw_status dw_outcome_publish(dw_diagnoses *diagnoses, const dw_kernel *kernel,
                              const dw_launch_config *config, const dw_conclusion *conclusion);
 
+/* The kind of the finding that ended the calling thread's last launch, or NULL if it went on. */
+const char *dw_outcome_ending(void);
+
 #endif

@@ -1,0 +1,103 @@
+#include "cuda.h"
+
+#include "cudart/advice.h"
+#include "executable.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PRELOAD "libdrywarp_preload.so"
+
+/* In an install or in the build; NULL if they are in neither. */
+static const char *find_stand_ins(void)
+{
+    static const char *const places[] = {DRYWARP_INSTALLED_STAND_INS, "../lib/drywarp"};
+    char self[PATH_MAX] = {0};
+    char *slash = readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? strrchr(self, '/') : NULL;
+    for (size_t i = 0; slash && i < sizeof places / sizeof *places; i++) {
+        char folder[PATH_MAX];
+        if (realpath(keep_format("%.*s/%s", (int)(slash - self), self, places[i]), folder) &&
+            access(keep_format("%s/" PRELOAD, folder), R_OK) == 0)
+            return keep_text(folder);
+    }
+    return NULL;
+}
+
+static void extend(const char *variable, const char *item, bool in_front)
+{
+    const char *old = getenv(variable);
+    if (old && *old != '\0')
+        item = in_front ? keep_format("%s:%s", item, old) : keep_format("%s:%s", old, item);
+    if (setenv(variable, item, 1) != 0)
+        out_of_memory();
+}
+
+void cuda_prepare(void)
+{
+    const char *folder = find_stand_ins();
+    if (!folder || strpbrk(folder, ":;"))
+        return;
+    extend("LD_LIBRARY_PATH", folder, true);
+    /* LD_PRELOAD cannot spell a space. */
+    if (!strchr(folder, ' ')) {
+        extend("LD_PRELOAD", keep_format("%s/" PRELOAD, folder), false);
+        /* AddressSanitizer refuses to start after any preloaded library, however harmless. */
+        extend("ASAN_OPTIONS", "verify_asan_link_order=0", true);
+    }
+}
+
+static void add_problem(report *all, const char *message, const char *help)
+{
+    remark *advice = keep(sizeof *advice);
+    *advice = (remark){.label = "help", .text = help};
+    const finding problem = {.effect = DW_RECORD_GAVE_UP,
+                             .kind = "unsupported",
+                             .occurrences = 1,
+                             .message = message,
+                             .text = keep_format("drywarp: %s\n  help: %s\n", message, help),
+                             .remarks = advice};
+    fputs(problem.text, stderr);
+    report_add(all, &problem);
+}
+
+static const char *needed_library(const executable *program, bool (*matches)(const char *name))
+{
+    for (size_t i = 0; i < program->needed.count; i++) {
+        if (matches(program->needed.words[i]))
+            return program->needed.words[i];
+    }
+    return NULL;
+}
+
+static bool is_runtime(const char *name)
+{
+    return strncmp(name, "libcudart.so", strlen("libcudart.so")) == 0;
+}
+
+void cuda_diagnose(report *all)
+{
+    const char *name = all->command.words[0];
+    executable program;
+    if (all->launches.count > 0 || all->findings || !executable_read(name, &program))
+        return;
+    const char *runtime = needed_library(&program, is_runtime);
+    const char *library = needed_library(&program, dw_is_toolkit_library);
+    const bool never_started = all->exit_status == 127;
+    if (!runtime && program.has_device_code)
+        add_problem(all, keep_format("%s " DW_STATIC_RUNTIME_PROBLEM, name), DW_STATIC_RUNTIME_HELP);
+    else if (runtime && !find_stand_ins())
+        add_problem(all, keep_format("drywarp's stand-in for %s is missing", runtime),
+                    "build or install all of drywarp, not only the command");
+    else if (runtime && strcmp(runtime, "libcudart.so.12") != 0 &&
+             strcmp(runtime, "libcudart.so.13") != 0)
+        add_problem(all, keep_format("%s needs %s, which drywarp does not provide", name, runtime),
+                    "build it with CUDA 12 or 13");
+    else if (library && never_started)
+        add_problem(all, keep_format("%s needs %s, which drywarp does not provide", name, library),
+                    DW_LIBRARY_HELP);
+    else if (runtime && all->signal == 0)
+        add_problem(all, keep_format("%s ended without launching a kernel", name),
+                    "check its arguments, and what it asks of the device before it launches");
+}

@@ -1,0 +1,91 @@
+/* A cubin is an ELF file. Its section `.nv.info` has records about all functions, each starting
+ * with a symbol's index, and `.nv.info.NAME` has those about one. */
+#include "cudart/binary/cubin.h"
+
+#include <elf.h>
+#include <string.h>
+
+#define FIELD(bytes, type, member)                                                                 \
+    dw_bytes_number(bytes, offsetof(type, member), sizeof((type){0}.member))
+
+enum { RECORD_HEADER_BYTES = 4, FORMAT_SIZED = 4 };
+enum { RECORD_STACK = 0x12, RECORD_REGISTERS = 0x2F, RECORD_BARRIERS = 0x4C };
+
+static dw_bytes section_header(dw_bytes file, uint64_t index)
+{
+    const dw_bytes table = dw_bytes_after(file, FIELD(file, Elf64_Ehdr, e_shoff));
+    return dw_bytes_part(table, index * sizeof(Elf64_Shdr), sizeof(Elf64_Shdr));
+}
+
+static dw_bytes contents(dw_bytes file, dw_bytes header)
+{
+    return dw_bytes_part(file, FIELD(header, Elf64_Shdr, sh_offset),
+                         FIELD(header, Elf64_Shdr, sh_size));
+}
+
+static bool starts_with(dw_bytes bytes, const char *text, size_t count)
+{
+    return count == 0 || (bytes.count >= count && memcmp(bytes.start, text, count) == 0);
+}
+
+static bool is_named(dw_bytes name, const char *prefix, const char *rest)
+{
+    return starts_with(name, prefix, strlen(prefix)) &&
+           starts_with(dw_bytes_after(name, strlen(prefix)), rest, strlen(rest) + 1);
+}
+
+static dw_bytes section(dw_bytes file, const char *prefix, const char *rest)
+{
+    const dw_bytes names =
+        contents(file, section_header(file, FIELD(file, Elf64_Ehdr, e_shstrndx)));
+    for (uint64_t i = 0; i < FIELD(file, Elf64_Ehdr, e_shnum); i++) {
+        const dw_bytes header = section_header(file, i);
+        if (is_named(dw_bytes_after(names, FIELD(header, Elf64_Shdr, sh_name)), prefix, rest)) {
+            return contents(file, header);
+        }
+    }
+    return (dw_bytes){NULL, 0};
+}
+
+/* Zero if there is none. */
+static uint64_t symbol_index(dw_bytes file, const char *name)
+{
+    const dw_bytes symbols = section(file, ".symtab", "");
+    const dw_bytes names = section(file, ".strtab", "");
+    for (uint64_t i = 1; i < symbols.count / sizeof(Elf64_Sym); i++) {
+        const dw_bytes symbol = dw_bytes_after(symbols, i * sizeof(Elf64_Sym));
+        if (is_named(dw_bytes_after(names, FIELD(symbol, Elf64_Sym, st_name)), "", name)) {
+            return i;
+        }
+    }
+    return 0;
+}
+
+/* A record is a format, an id, and 16 bits that are its value or the size of what follows. With
+ * `symbol` zero this finds one of the former sort. */
+static uint32_t record_value(dw_bytes records, uint64_t id, uint64_t symbol)
+{
+    while (records.count >= RECORD_HEADER_BYTES) {
+        const bool is_sized = records.start[0] == FORMAT_SIZED;
+        const uint64_t half = dw_bytes_number(records, 2, 2);
+        const dw_bytes body = dw_bytes_part(records, RECORD_HEADER_BYTES, is_sized ? half : 0);
+        if (records.start[1] == id && dw_bytes_number(body, 0, 4) == symbol) {
+            return (uint32_t)(is_sized ? dw_bytes_number(body, 4, 4) : half);
+        }
+        records = dw_bytes_after(records, RECORD_HEADER_BYTES + (is_sized ? half : 0));
+    }
+    return 0;
+}
+
+bool dw_cubin_find(dw_bytes cubin, const char *kernel, dw_cubin_usage *usage)
+{
+    const uint64_t symbol = starts_with(cubin, ELFMAG, SELFMAG) ? symbol_index(cubin, kernel) : 0;
+    if (symbol == 0) {
+        return false;
+    }
+    const dw_bytes records = section(cubin, ".nv.info", "");
+    *usage = (dw_cubin_usage){record_value(records, RECORD_REGISTERS, symbol),
+                              record_value(records, RECORD_STACK, symbol),
+                              record_value(section(cubin, ".nv.info.", kernel), RECORD_BARRIERS, 0)};
+    return usage->registers > 0 && usage->registers <= UINT8_MAX;
+}
