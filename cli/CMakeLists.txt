@@ -32,6 +32,12 @@ set_target_properties(drywarp_ptx_runner PROPERTIES
 target_link_libraries(drywarp_ptx_runner PRIVATE drywarp_cli_common drywarp_options drywarp_sim)
 add_dependencies(drywarp_cli drywarp_ptx_runner)
 
+# The command finds the stand-in CUDA libraries relative to itself.
+target_sources(drywarp_cli PRIVATE cuda.c executable.c ../sim/cudart/binary/elf.c)
+file(RELATIVE_PATH stand_ins ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/drywarp)
+target_compile_definitions(drywarp_cli PRIVATE DRYWARP_INSTALLED_STAND_INS="${stand_ins}")
+add_dependencies(drywarp_cli drywarp_stand_ins)
+
 find_path(DRYWARP_JANSSON_INCLUDE_DIR jansson.h)
 find_library(DRYWARP_JANSSON jansson)
 if(DRYWARP_JANSSON AND DRYWARP_JANSSON_INCLUDE_DIR)

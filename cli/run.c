@@ -2,6 +2,7 @@
  * outcome comes back through a journal. */
 #include "child.h"
 #include "command.h"
+#include "cuda.h"
 #include "flags.h"
 #include "options/deadline.h"
 #include "options/options.h"
@@ -150,11 +151,14 @@ static int run_program(char **words, uint32_t time_limit, report *all, const out
     FILE *journal = program ? create_journal(path) : NULL;
     if (!journal)
         return EXIT_GAVE_UP;
+    cuda_prepare();
     const child_end end = run_child(program, words, path, time_limit, all);
     unlink(path);
     signal(SIGPIPE, SIG_IGN); /* the status must get out even if nobody reads stderr any more */
     report_gather(all, journal);
     fclose(journal);
+    if (end.start_error == 0)
+        cuda_diagnose(all);
 
     if (end.start_error != 0)
         outcome_no_start(all, end.start_error);

@@ -2,7 +2,7 @@
 # installed, so that only `drywarp run` puts them in a program's way.
 set(DRYWARP_CUDA_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/drywarp CACHE INTERNAL "")
 
-add_library(drywarp_binary OBJECT binary/cubin.c binary/fatbin.c)
+add_library(drywarp_binary OBJECT binary/cubin.c binary/elf.c binary/fatbin.c)
 target_include_directories(drywarp_binary PUBLIC ${PROJECT_SOURCE_DIR}/sim)
 set_target_properties(drywarp_binary PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

@@ -2,59 +2,21 @@
  * with a symbol's index, and `.nv.info.NAME` has those about one. */
 #include "cudart/binary/cubin.h"
 
-#include <elf.h>
 #include <string.h>
 
-#define FIELD(bytes, type, member)                                                                 \
-    dw_bytes_number(bytes, offsetof(type, member), sizeof((type){0}.member))
+#include "cudart/binary/elf.h"
 
 enum { RECORD_HEADER_BYTES = 4, FORMAT_SIZED = 4 };
 enum { RECORD_STACK = 0x12, RECORD_REGISTERS = 0x2F, RECORD_BARRIERS = 0x4C };
 
-static dw_bytes section_header(dw_bytes file, uint64_t index)
-{
-    const dw_bytes table = dw_bytes_after(file, FIELD(file, Elf64_Ehdr, e_shoff));
-    return dw_bytes_part(table, index * sizeof(Elf64_Shdr), sizeof(Elf64_Shdr));
-}
-
-static dw_bytes contents(dw_bytes file, dw_bytes header)
-{
-    return dw_bytes_part(file, FIELD(header, Elf64_Shdr, sh_offset),
-                         FIELD(header, Elf64_Shdr, sh_size));
-}
-
-static bool starts_with(dw_bytes bytes, const char *text, size_t count)
-{
-    return count == 0 || (bytes.count >= count && memcmp(bytes.start, text, count) == 0);
-}
-
-static bool is_named(dw_bytes name, const char *prefix, const char *rest)
-{
-    return starts_with(name, prefix, strlen(prefix)) &&
-           starts_with(dw_bytes_after(name, strlen(prefix)), rest, strlen(rest) + 1);
-}
-
-static dw_bytes section(dw_bytes file, const char *prefix, const char *rest)
-{
-    const dw_bytes names =
-        contents(file, section_header(file, FIELD(file, Elf64_Ehdr, e_shstrndx)));
-    for (uint64_t i = 0; i < FIELD(file, Elf64_Ehdr, e_shnum); i++) {
-        const dw_bytes header = section_header(file, i);
-        if (is_named(dw_bytes_after(names, FIELD(header, Elf64_Shdr, sh_name)), prefix, rest)) {
-            return contents(file, header);
-        }
-    }
-    return (dw_bytes){NULL, 0};
-}
-
 /* Zero if there is none. */
 static uint64_t symbol_index(dw_bytes file, const char *name)
 {
-    const dw_bytes symbols = section(file, ".symtab", "");
-    const dw_bytes names = section(file, ".strtab", "");
+    const dw_bytes symbols = dw_elf_section(file, ".symtab", "");
+    const dw_bytes names = dw_elf_section(file, ".strtab", "");
     for (uint64_t i = 1; i < symbols.count / sizeof(Elf64_Sym); i++) {
         const dw_bytes symbol = dw_bytes_after(symbols, i * sizeof(Elf64_Sym));
-        if (is_named(dw_bytes_after(names, FIELD(symbol, Elf64_Sym, st_name)), "", name)) {
+        if (strcmp(dw_elf_string(names, DW_ELF_FIELD(symbol, Elf64_Sym, st_name)), name) == 0) {
             return i;
         }
     }
@@ -79,13 +41,13 @@ static uint32_t record_value(dw_bytes records, uint64_t id, uint64_t symbol)
 
 bool dw_cubin_find(dw_bytes cubin, const char *kernel, dw_cubin_usage *usage)
 {
-    const uint64_t symbol = starts_with(cubin, ELFMAG, SELFMAG) ? symbol_index(cubin, kernel) : 0;
+    const uint64_t symbol = dw_is_elf(cubin) ? symbol_index(cubin, kernel) : 0;
     if (symbol == 0) {
         return false;
     }
-    const dw_bytes records = section(cubin, ".nv.info", "");
+    const dw_bytes records = dw_elf_section(cubin, ".nv.info", "");
     *usage = (dw_cubin_usage){record_value(records, RECORD_REGISTERS, symbol),
                               record_value(records, RECORD_STACK, symbol),
-                              record_value(section(cubin, ".nv.info.", kernel), RECORD_BARRIERS, 0)};
+                              record_value(dw_elf_section(cubin, ".nv.info.", kernel), RECORD_BARRIERS, 0)};
     return usage->registers > 0 && usage->registers <= UINT8_MAX;
 }

@@ -20,7 +20,7 @@
 
 /* Stores an answer, in an expression that is the call's result. */
 #define DW_CUDA_ANSWER(pointer, value)                                                             \
-    ((pointer) == NULL ? DW_CUDA_INVALID_VALUE : (*(pointer) = (value), DW_CUDA_SUCCESS))
+    dw_cuda_require((pointer) != NULL && (*(pointer) = (value), true))
 
 DW_API void dw_cuda_enter(const char *function, const void *return_address);
 DW_API dw_cuda_error dw_cuda_leave(dw_cuda_error result);
