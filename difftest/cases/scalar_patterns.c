@@ -72,7 +72,8 @@ const char *const *scalar_comparison_patterns(void)
         "setp.le.{and,or,xor}.{s32,f16x2} $p|$q, $a, $b, {,!}$t",
         "set.ne.{u32,s32,f32,f16,bf16}.{b16,u32,s64,f32,f64} $D, $a, $b",
         "set.{gt,leu}.{u16,s16,u32,s32}.{f16,bf16} $D, $a, $b",
-        "set.lt.{f16,bf16,ftz.f16}.f16 $D, $a, $b",
+        /* ptxas 13.0 would widen this result to 32 bits without clearing the upper half. */
+        "set.lt.{f16,bf16,ftz.f16}.f16 $D, $a, $b; not.b16 $d, $d",
         "set.lt.ftz.{u32,f32,f16}.f32 $D, $a, $b",
         "set.{eq,gtu}{,.ftz}.{f16x2,u32,s32}.f16x2 $D, $a, $b",
         "set.{ne,geu}.{bf16x2,u32,s32}.bf16x2 $D, $a, $b",
@@ -161,13 +162,14 @@ const char *const *scalar_conversion_patterns(void)
 const char *const *scalar_video_patterns(void)
 {
     static const char *const patterns[] = {
-        "v{add,sub,absdiff,min,max}." MIXED "{,.sat} $d, $a, $b",
-        "v{add,sub,absdiff}.{u32.u32.u32,s32.s32.s32}{,.sat}.{add,min,max} $d, $a, $b, $c",
-        "v{add,sub}." MIXED "{,.sat} $d{.b2,.h1}, $a.b1, $b.h1, $c",
-        "v{shl,shr}.{u32.u32,s32.s32,u32.s32}.u32{,.sat}.{clamp,wrap} $d, $a, $n",
+        "v{add,sub,absdiff,min,max}." MIXED " $d, $a, $b",
+        "v{add,sub,absdiff,min,max}.s32.{s32.s32,u32.s32,u32.u32}.sat $d, $a, $b",
+        "v{add,sub,absdiff}.{u32.u32.u32,s32.s32.s32,s32.s32.s32.sat}.add $d, $a, $b, $c",
+        "v{add,sub}.{u32.u32.u32,s32.s32.s32,s32.u32.s32.sat} $d, $a.b1, $b.h1",
+        "v{shl,shr}.{u32.u32,s32.s32,u32.s32}.u32.{clamp,wrap} $d, $a, $n",
         "v{shl,shr}.u32.u32.u32.{clamp,wrap}.add $d, $a{,.h0}, $n{,.b0}, $c",
         "vset.{u32.u32,s32.u32}." ORDER " $d, $a, $b",
-        "vset.s32.s32.lt{.add $d,.max $d, $d.b1}, $a.b3, $b.h0, $c",
+        "vset.s32.s32.lt.add $d, $a.b3, $b.h0, $c",
         "v{add,sub,avrg,absdiff,min,max}{2,4}.{u32.u32.u32,s32.s32.s32}{,.sat,.add} $d, $a, $b, $c",
         "v{sub,avrg}2.u32.s32.u32{.sat,.add} $d{,.h1}, $a.h02, $b.h13, $c",
         "v{sub,avrg}4.s32.u32.s32{.sat,.add} $d{,.b20}, $a.b7150, $b.b2266, $c",

@@ -92,12 +92,18 @@ static void emit_bfind(dw_emitter *e, const void *data)
                          dw_take(e, "shiftamt") ? "@ - 64 +" : "63 -", bits));
 }
 
+/* The ISA takes the low byte of a start and a length. An H200 does so only in the 32-bit forms. */
+static const char *field_mask(dw_ptx_type type)
+{
+    return dw_ptx_types[type].bits == 32 ? " & 255" : "";
+}
+
 static void emit_bfe(dw_emitter *e, const void *data)
 {
     (void)data;
     const dw_ptx_type type = dw_take_type(e, DW_WORDS_OR_MORE);
     dw_compute(e, DW_SIGNATURE(type, type, DW_PTX_U32, DW_PTX_U32),
-               dw_format(e, "dw_rt_extract(#1, $2 & 255, $3 & 255, %d)", dw_is_signed(type)));
+               dw_format(e, "dw_rt_extract(#1, $2%s, $3%s, %d)", field_mask(type), field_mask(type), dw_is_signed(type)));
 }
 
 static void emit_bfi(dw_emitter *e, const void *data)
@@ -105,7 +111,7 @@ static void emit_bfi(dw_emitter *e, const void *data)
     (void)data;
     const dw_ptx_type type = dw_take_type(e, LONG_STRINGS);
     dw_compute(e, DW_SIGNATURE(type, type, type, DW_PTX_U32, DW_PTX_U32),
-               "dw_rt_insert($1, $2, $3 & 255, $4 & 255)");
+               dw_format(e, "dw_rt_insert($1, $2, $3%s, $4%s)", field_mask(type), field_mask(type)));
 }
 
 static void emit_szext(dw_emitter *e, const void *data)

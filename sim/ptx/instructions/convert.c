@@ -115,6 +115,9 @@ static uint32_t take_float_rounding(dw_emitter *e, dw_ptx_type to, dw_ptx_type f
 static const char *between_floats(dw_emitter *e, dw_ptx_type to, dw_ptx_type from, uint32_t flags)
 {
     flags |= take_float_rounding(e, to, from);
+    if (flags == 0 && to == from && dw_is_among(to, DW_HOST_FLOATS)) {
+        return "$1";
+    }
     if (flags == 0 && to == DW_PTX_F32 && from == DW_PTX_BF16) {
         return "(dw_b32)$1 << 16";
     }

@@ -1,7 +1,10 @@
 /* PTX ISA: Video Instructions.
  *
  * Each takes numbers x and y from parts of its sources, makes a number t of them, and works t into
- * a result d that starts as the third source. The SIMD forms do so for each of their lanes. */
+ * a result d that starts as the third source. The SIMD forms do so for each of their lanes.
+ *
+ * With `.min`, `.max`, a part of a destination, and `.sat` of an unsigned result or of a shift, the
+ * scalar forms do not do on an H200 what the ISA says. Those are refused. */
 #include "ptx/instructions/families.h"
 #include "ptx/instructions/formula.h"
 
@@ -11,13 +14,11 @@ typedef struct video_operation {
     bool shifts;
 } video_operation;
 
-typedef enum second_step { ADD, MIN, MAX, MERGE } second_step;
-
 typedef struct video {
     const char *formula;
     bool is_signed[3]; /* the destination and the first two sources */
     bool saturates;
-    second_step second;
+    bool accumulates;
 } video;
 
 /* Bits of the second source followed by the first. */
@@ -88,13 +89,10 @@ static void emit_lane(dw_emitter *e, const video *form, field d, field a, field 
     if (form->saturates) {
         dw_emit(e, "t = %s;", dw_saturated(e, "t", d.width, form->is_signed[0]));
     }
-    if (form->second == MERGE) {
-        dw_emit(e, "d = dw_rt_insert(t, d, %u, %u);", d.start, d.width);
-    } else if (form->second == ADD) {
+    if (form->accumulates) {
         dw_emit(e, "d += t;");
     } else {
-        dw_emit(e, "if (t %c dw_rt_extend(d, 32, %d)) d = t;", form->second == MIN ? '<' : '>',
-                form->is_signed[0]);
+        dw_emit(e, "d = dw_rt_insert(t, d, %u, %u);", d.start, d.width);
     }
 }
 
@@ -102,7 +100,7 @@ static void emit_lanes(dw_emitter *e, const video *form, uint32_t lanes,
                        const dw_ptx_operand *operands)
 {
     if (lanes == 1) {
-        emit_lane(e, form, selected_field(e, &operands[0], 0), selected_field(e, &operands[1], 0),
+        emit_lane(e, form, (field){0, 32}, selected_field(e, &operands[1], 0),
                   selected_field(e, &operands[2], 32));
         return;
     }
@@ -118,23 +116,19 @@ static void emit_lanes(dw_emitter *e, const video *form, uint32_t lanes,
 
 static video take_form(dw_emitter *e, const video_operation *operation)
 {
-    static const char *const seconds[] = {"add", "min", "max", NULL};
     video form = {.formula = operation->formula};
     for (uint32_t i = form.formula == NULL; i < 3; i++) {
         const uint32_t types = operation->shifts && i == 2 ? DW_PTX_SET(U32) : DW_WORDS;
         form.is_signed[i] = dw_is_signed(dw_take_type(e, types));
     }
-    form.saturates = form.formula != NULL && dw_take(e, "sat");
+    const bool is_sound = operation->lanes > 1 || (form.is_signed[0] && !operation->shifts);
+    form.saturates = form.formula != NULL && is_sound && dw_take(e, "sat");
     if (form.formula == NULL) {
         form.formula = dw_take_test(e, DW_PTX_S32);
     } else if (operation->shifts) {
         form.formula = dw_format(e, "%s %s", form.formula, dw_limited(e, "y", dw_take_clamp(e)));
     }
-    if (operation->lanes == 1) {
-        form.second = dw_take_choice(e, seconds, MERGE);
-    } else {
-        form.second = !form.saturates && dw_take(e, "add") ? ADD : MERGE;
-    }
+    form.accumulates = (operation->lanes == 1 || !form.saturates) && dw_take(e, "add");
     return form;
 }
 
@@ -142,11 +136,13 @@ static void emit_video(dw_emitter *e, const void *data)
 {
     const video_operation *operation = data;
     const video form = take_form(e, operation);
-    const bool has_third = operation->lanes > 1 || form.second != MERGE ||
-                           dw_operands_between(e, 3, 4)->kind == DW_PTX_PART;
-    const dw_ptx_operand *operands = dw_operands(e, has_third ? 4 : 3);
-    if (operation->lanes == 1 && form.second != MERGE && operands->kind == DW_PTX_PART) {
+    const bool has_third = operation->lanes > 1 || form.accumulates;
+    const dw_ptx_operand *operands = dw_operands_between(e, has_third ? 4 : 3, 4);
+    if (operation->lanes == 1 && operands->kind == DW_PTX_PART) {
         refuse_selector(e, operands);
+    }
+    if (dw_peek_modifier(e) == NULL) {
+        (void)dw_operands(e, has_third ? 4 : 3);
     }
     const dw_ptx_operand registers[] = {whole(&operands[0]), whole(&operands[1]),
                                         whole(&operands[2])};

@@ -3,7 +3,6 @@
 
 #include "ptx/numbers/numbers.h"
 #include "tensor/convert.h"
-#include "tensor/float_add.h"
 
 const dw_float_format *dw_format_of(uint32_t type)
 {
@@ -23,8 +22,15 @@ static double clamped(uint32_t flags, double value)
 
 dw_b32 dw_finish_float(const dw_float_format *format, uint32_t flags, double value)
 {
-    const dw_b32 bits = dw_narrow(format, dw_rounding_in(flags), clamped(flags, value));
-    return flags & DW_RT_FTZ ? dw_flushed(format, bits) : bits;
+    value = clamped(flags, value);
+    const dw_b32 bits = dw_narrow(format, dw_rounding_in(flags), value);
+    if (!(flags & DW_RT_FTZ)) {
+        return bits;
+    }
+    /* What counts is whether it would be tiny after rounding with all the bits of a normal number. */
+    const dw_b32 doubled = dw_narrow(format, dw_rounding_in(flags), 2 * value);
+    const bool tiny = dw_magnitude_bits(format, doubled) >> format->fraction_bits < 2;
+    return tiny ? bits & dw_sign_bit(format, true) : bits;
 }
 
 /* In a conversion `.ftz` is about f32 alone. */
@@ -64,8 +70,9 @@ static dw_b64 moved_nan(uint32_t to, uint32_t from, dw_b64 bits)
 
 dw_b64 dw_rt_between_floats(uint32_t to, uint32_t from, uint32_t flags, dw_b64 bits)
 {
-    if (from == DW_PTX_F32 && (flags & DW_RT_FTZ)) {
-        bits = dw_rt_flush_f32((dw_b32)bits);
+    /* On the way to f16 an H200 flushes nothing, which shows when it rounds up or down. */
+    if (from == DW_PTX_F32 && to != DW_PTX_F16 && (flags & DW_RT_FTZ)) {
+        bits = dw_rt_result_f32(dw_rt_f32(dw_rt_flush_f32((dw_b32)bits)));
     }
     const double value =
         from == DW_PTX_F64 ? dw_rt_f64(bits) : dw_widen(dw_format_of(from), (dw_b32)bits);

@@ -67,7 +67,7 @@ static dw_b32 one_element(dw_rt_operation operation, const dw_float_format *form
     if (operation == DW_RT_MIN || operation == DW_RT_MAX) {
         return extreme(format, operation == DW_RT_MAX, flags, a, b);
     }
-    if ((flags & DW_RT_OOB) && (a == OUT_OF_BOUNDS_NAN || b == OUT_OF_BOUNDS_NAN)) {
+    if ((flags & DW_RT_OOB) && (dw_magnitude_bits(format, a) == OUT_OF_BOUNDS_NAN || dw_magnitude_bits(format, b) == OUT_OF_BOUNDS_NAN)) {
         return 0;
     }
     const double x = dw_widen(format, a);

@@ -15,6 +15,9 @@ dw_b32 dw_rt_find_nth(dw_b32 mask, dw_b32 base, int32_t offset)
     if (offset == 0) {
         return base < 32 && (mask >> base & 1) != 0 ? base : UINT32_MAX;
     }
+    if (offset == INT32_MIN) {
+        return 0; /* as an H200 does */
+    }
     const int32_t step = offset > 0 ? 1 : -1;
     for (dw_b32 place = base; place < 32; place += (dw_b32)step) {
         offset -= (mask >> place & 1) != 0 ? step : 0;
