@@ -123,6 +123,10 @@ typedef struct case_table {
 
 DW_EXTERN void case_report(case_context *test, const case_table *table);
 
+/* The table that case_run_ptx would report. Its outputs are NULL if the launch failed. */
+DW_EXTERN case_table case_compute_ptx(case_context *test, const char *label, const char *text,
+                                      const case_launch *launch);
+
 /* A one-dimensional launch's defaults, with the schedule seed of this run. */
 DW_EXTERN dw_launch_config case_config(const case_context *test, uint32_t ctas, uint32_t threads);
 

@@ -15,6 +15,7 @@ DW_EXTERN const char *const *scalar_bit_patterns(void);
 DW_EXTERN const char *const *scalar_comparison_patterns(void);
 DW_EXTERN const char *const *scalar_float_patterns(void);
 DW_EXTERN const char *const *scalar_approximate_patterns(void);
+DW_EXTERN const char *const *scalar_approximate_kind_patterns(void);
 DW_EXTERN const char *const *scalar_conversion_patterns(void);
 DW_EXTERN const char *const *scalar_video_patterns(void);
 
@@ -41,16 +42,13 @@ enum {
 /* The first SCALAR_EDGE_ROWS rows hold every pair of edge values. The rest are random. */
 DW_EXTERN const uint32_t *scalar_inputs(case_context *test, size_t rows);
 
-/* A word that each thread writes. */
-typedef struct scalar_column {
-    const char *pattern;
-    const char *form;
-} scalar_column;
+/* Whether an index of a floating-point edge value is that of a zero, an infinity or a NaN. */
+DW_EXTERN bool scalar_is_special(size_t index);
 
 typedef struct scalar_kernel {
-    const char *text; /* of a module with the kernel `k(in, out)` */
-    uint32_t words;
-    scalar_column columns[SCALAR_MOST_WORDS];
+    const char *text; /* for case_run_ptx */
+    uint32_t words; /* that each thread writes */
+    const char *patterns[SCALAR_MOST_WORDS]; /* whose word it is; NULL for padding */
 } scalar_kernel;
 
 DW_EXTERN const scalar_kernel *scalar_generate(case_context *test, const char *const *patterns);

@@ -34,6 +34,11 @@ static uint64_t float_edge(layout type, uint32_t index)
     return (uint64_t)(index & 1) << (type.bits - 1) | magnitudes[index / 2];
 }
 
+bool scalar_is_special(size_t index)
+{
+    return index < 2 || index >= SCALAR_EDGES - 8;
+}
+
 static uint64_t integer_edge(layout type, uint32_t index)
 {
     const uint64_t top = ones(type.bits - 1);

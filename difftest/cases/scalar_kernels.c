@@ -34,7 +34,7 @@ static void put(writer *out, const char *text)
 {
     const size_t length = strlen(text);
     if (out->length + length >= MOST_TEXT) {
-        case_fail(out->test, out->pattern, "the kernel is too long");
+        case_fail(out->test, "a list of patterns", "the kernel is too long");
         return;
     }
     memcpy(out->text + out->length, text, length);
@@ -87,33 +87,33 @@ static char put_operand(writer *out, const char *statement, char letter)
 }
 
 /* Stores are what a translated kernel is slow to compile, so four words go in each. */
-static void put_word(writer *out, const char *form, const char *instruction, const char *sources)
+static void put_word(writer *out, const char *instruction, const char *sources)
 {
     scalar_kernel *kernel = out->kernel;
     if (kernel->words == SCALAR_MOST_WORDS) {
-        case_fail(out->test, form, "the kernel has too many results");
+        case_fail(out->test, "a list of patterns", "the kernel has too many results");
         return;
     }
     PUT(out, "%s %%o%u, %s;\n", instruction, kernel->words % 4, sources);
-    kernel->columns[kernel->words++] = (scalar_column){out->pattern, form};
+    kernel->patterns[kernel->words++] = out->pattern;
     if (kernel->words % 4 == 0) {
         PUT(out, "st.global.v4.b32 [%%out+%u], {%%o0, %%o1, %%o2, %%o3};\n",
             4 * (kernel->words - 4));
     }
 }
 
-static void put_result(writer *out, const char *form, char letter)
+static void put_result(writer *out, char letter)
 {
     if (letter == 'p' || letter == 'q') {
-        put_word(out, form, "selp.b32", letter == 'p' ? "1, 0, %p" : "1, 0, %q");
+        put_word(out, "selp.b32", letter == 'p' ? "1, 0, %p" : "1, 0, %q");
     } else if (letter == 'h') {
-        put_word(out, form, "cvt.u32.u16", "%h");
+        put_word(out, "cvt.u32.u16", "%h");
     } else if (letter == 'x') {
-        put_word(out, form, "cvt.u32.u64", "%x");
+        put_word(out, "cvt.u32.u64", "%x");
         put(out, "shr.u64 %x, %x, 32;\n");
-        put_word(out, form, "cvt.u32.u64", "%x");
+        put_word(out, "cvt.u32.u64", "%x");
     } else {
-        put_word(out, form, "mov.b32", letter == 'd' ? "%d" : "%w");
+        put_word(out, "mov.b32", letter == 'd' ? "%d" : "%w");
     }
 }
 
@@ -134,7 +134,7 @@ static void put_form(writer *out, const char *form)
     }
     put(out, ";\n");
     for (const char *result = results; *result != '\0'; result++) {
-        put_result(out, form, *result);
+        put_result(out, *result);
     }
 }
 
@@ -155,15 +155,9 @@ static void put_forms(writer *out, const char *pattern)
 
 static void put_prologue(writer *out)
 {
-    put(out, ".version 8.4\n.target sm_90\n.address_size 64\n"
-             ".visible .entry k(.param .u64 in, .param .u64 out, .param .u32 words)\n{\n"
+    put(out, CASE_PTX_HEADER CASE_PTX_ENTRY "{\n" CASE_PTX_ROWS
              ".reg .pred %p, %q, %t; .reg .b16 %h, %in16_<99>;\n"
-             ".reg .b32 %d, %w, %o<4>, %in32_<99>; .reg .b64 %x, %in, %out, %in64_<99>;\n"
-             "mov.u32 %o0, %ctaid.x; mov.u32 %o1, %ntid.x; mov.u32 %o2, %tid.x;\n"
-             "mad.lo.u32 %w, %o0, %o1, %o2; shl.b32 %w, %w, 2;\n"
-             "ld.param.u64 %in, [in]; ld.param.u64 %out, [out]; ld.param.u32 %d, [words];\n"
-             "mad.wide.u32 %out, %w, %d, %out;\n");
-    PUT(out, "mad.wide.u32 %%in, %%w, %d, %%in;\n", SCALAR_INPUT_WORDS);
+             ".reg .b32 %d, %w, %o<4>, %in32_<99>; .reg .b64 %x, %in64_<99>;\n");
     for (int32_t i = 0; i < SCALAR_INPUT_WORDS / 2; i++) {
         PUT(out,
             "ld.global.b64 %%in64_%d, [%%in+%d]; cvt.u32.u64 %%in32_%d, %%in64_%d; "
@@ -176,14 +170,15 @@ static void put_prologue(writer *out)
 const scalar_kernel *scalar_generate(case_context *test, const char *const *patterns)
 {
     scalar_kernel *kernel = (scalar_kernel *)case_words(test, sizeof *kernel / 4);
-    writer out = {test, kernel, "the prologue", (char *)case_words(test, MOST_TEXT / 4), 0};
+    writer out = {test, kernel, NULL, (char *)case_words(test, MOST_TEXT / 4), 0};
     put_prologue(&out);
     for (; *patterns != NULL; patterns++) {
         out.pattern = *patterns;
         put_forms(&out, *patterns);
     }
+    out.pattern = NULL;
     while (kernel->words % 4 != 0) {
-        put_word(&out, "padding", "mov.b32", "0");
+        put_word(&out, "mov.b32", "0");
     }
     put(&out, "ret;\n}\n");
     kernel->text = out.text;

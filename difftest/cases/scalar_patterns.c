@@ -7,6 +7,7 @@
 #define TO_WHOLE "{rni,rzi,rmi,rpi}"
 #define ORDER "{eq,ne,lt,le,gt,ge}"
 #define FLOAT_ORDER "{eq,ne,lt,le,gt,ge,equ,neu,ltu,leu,gtu,geu,num,nan}"
+#define MIXED "{u32.u32.u32,s32.s32.s32,u32.s32.u32,s32.u32.s32}"
 #define CARRY_OUT "; addc.u32 $w, 0, 0"
 
 const char *const *scalar_integer_patterns(void)
@@ -104,7 +105,7 @@ const char *const *scalar_float_patterns(void)
         "{add,sub,mul}{,.rn}.bf16{,x2} $d, $a, $b",
         "fma.rn{,.ftz}{,.sat,.relu}.f16{,x2} $d, $a, $b, $c",
         "fma.rn{,.oob}{,.relu}.bf16{,x2} $d, $a, $b, $c",
-        "fma.rn.oob{,.relu}.f16{,x2} $d, $a, $b, $c",
+        "fma.rn.oob{,.relu,.sat}.f16{,x2} $d, $a, $b, $c",
         NULL};
     return patterns;
 }
@@ -117,6 +118,23 @@ const char *const *scalar_approximate_patterns(void)
         "tanh.approx.{f32,f16,f16x2,bf16,bf16x2} $d, $a",
         "ex2.approx.{f16,ftz.bf16}{,x2} $d, $a",
         "{rcp.approx.ftz,rsqrt.approx.ftz,rsqrt.approx}.f64 $d, $a",
+        NULL};
+    return patterns;
+}
+
+/* A result that is finite and not zero gives only its sign, and 1. */
+#define KIND(n, result, sign)                                                                      \
+    "; testp.finite.f" n " %p, " result "; setp.ne.and.f" n " %p, " result ", 0.0, %p; @%p and.b" n \
+    " " result ", " result ", " sign "; @%p or.b" n " " result ", " result ", 1; mov.b" n           \
+    " $d, " result
+
+const char *const *scalar_approximate_kind_patterns(void)
+{
+    static const char *const patterns[] = {
+        "div.{approx,full}{,.ftz}.f32 %d, $a, $b" KIND("32", "%d", "1 << 31"),
+        "{rcp,sqrt,rsqrt,sin,cos,lg2,ex2}.approx{,.ftz}.f32 %d, $a" KIND("32", "%d", "1 << 31"),
+        "tanh.approx.f32 %d, $a" KIND("32", "%d", "1 << 31"),
+        "{rcp.approx.ftz,rsqrt.approx.ftz,rsqrt.approx}.f64 %x, $a" KIND("64", "%x", "1 << 63"),
         NULL};
     return patterns;
 }
@@ -143,7 +161,7 @@ const char *const *scalar_conversion_patterns(void)
         "cvt." ROUNDED ".{bf16.f32,ftz.bf16.f32,bf16.f64,bf16.f16,f16.bf16} $D, $a",
         "cvt{,.sat}.{f32.f16,ftz.f32.f16,f64.f16,f64.f32,ftz.f64.f32} $D, $a",
         "cvt.{f32,ftz.f32,f64,f16}.bf16 $D, $a",
-        "cvt.bf16.f16 $D, $a",
+        "cvt.{bf16.f16,rn.f32.bf16,rp.ftz.f32.bf16,rz.f64.bf16} $D, $a",
         "cvt.{rn,rz}{.relu,.satfinite,.relu.satfinite}.{f16,bf16}.f32 $D, $a",
         "cvt.{rn,rz}{,.relu}{,.satfinite}.{f16,bf16}x2.f32 $D, $a, $b",
         "cvt.{rn,rz}{,.relu}.tf32.f32 $D, $a",
@@ -156,8 +174,6 @@ const char *const *scalar_conversion_patterns(void)
         NULL};
     return patterns;
 }
-
-#define MIXED "{u32.u32.u32,s32.s32.s32,u32.s32.u32,s32.u32.s32}"
 
 const char *const *scalar_video_patterns(void)
 {

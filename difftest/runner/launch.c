@@ -100,7 +100,7 @@ void case_run(case_context *test, const char *label, const case_launch *launch)
     case_run_ptx(test, label, NULL, launch);
 }
 
-void case_run_ptx(case_context *test, const char *label, const char *text,
+case_table case_compute_ptx(case_context *test, const char *label, const char *text,
                   const case_launch *launch)
 {
     case_table table = {.label = label,
@@ -120,9 +120,18 @@ void case_run_ptx(case_context *test, const char *label, const char *text,
                             table.input_words, table.output_words, launch->variant};
     if (run_kernel(test, label, text, launch, &args)) {
         table.outputs = download(test, out);
-        case_report(test, &table);
     }
     dw_free(in.device);
     dw_free(out.device);
     dw_free(scratch.device);
+    return table;
+}
+
+void case_run_ptx(case_context *test, const char *label, const char *text,
+                  const case_launch *launch)
+{
+    const case_table table = case_compute_ptx(test, label, text, launch);
+    if (table.outputs != NULL) {
+        case_report(test, &table);
+    }
 }

@@ -113,7 +113,7 @@ static uint32_t sources_for(dw_ptx_type result)
         return 1U << result;
     }
     if (dw_is_among(result, DW_FLOATS)) {
-        return result == DW_PTX_F32 ? SELECTABLE : SELECTABLE | single_halves;
+        return result == DW_PTX_F32 ? SELECTABLE : SELECTABLE | DW_PTX_SET(F16);
     }
     return dw_is_among(result, DW_WORDS) ? COMPARABLE : single_halves;
 }
@@ -124,7 +124,8 @@ static void emit_set(dw_emitter *e, const void *data)
     const dw_ptx_type result = dw_take_type(e, DW_WORDS | DW_PTX_SET(U16) | DW_PTX_SET(S16) |
                                                    DW_PTX_SET(F32) | DW_HALVES);
     const dw_ptx_type type = dw_take_type(e, sources_for(result));
-    const char *with = compare(e, type, dw_take_for(e, "ftz", type, DW_FLUSHABLE));
+    const char *with =
+        compare(e, type, result != DW_PTX_BF16 && dw_take_for(e, "ftz", type, DW_FLUSHABLE));
     const dw_ptx_operand *destination = e->statement->operands.items;
     const uint32_t truth = truth_in(result);
     if (dw_ptx_types[type].elements == 2) {

@@ -62,6 +62,9 @@ static void convert_for_tensors(dw_emitter *e, dw_ptx_type to, dw_ptx_type from,
     } else {
         modifiers |= take_tensor_rounding(e, to, from);
     }
+    if (form == DW_CVT_TF32_F32 && (modifiers & DW_CVT_SATFINITE)) {
+        dw_refuse(e, "up to sm_90a, `.satfinite` goes only with `.rna` there");
+    }
     if (dw_is_among(to, FP8_PAIRS) && !(modifiers & DW_CVT_SATFINITE)) {
         dw_require(e, "satfinite");
     }
@@ -72,7 +75,10 @@ static void convert_for_tensors(dw_emitter *e, dw_ptx_type to, dw_ptx_type from,
 
 static const char *between_integers(dw_emitter *e, dw_ptx_type to, dw_ptx_type from)
 {
-    if (!dw_take(e, "sat") || (from == DW_PTX_U64 && to == DW_PTX_U64)) {
+    const bool always_fits = dw_is_signed(to) >= dw_is_signed(from) &&
+                             dw_ptx_types[to].bits - dw_is_signed(to) >=
+                                 dw_ptx_types[from].bits - dw_is_signed(from);
+    if (always_fits || !dw_take(e, "sat")) {
         return "#1";
     }
     return dw_saturated(e, from == DW_PTX_U64 ? "$1 >> 63 ? -1ull >> 1 : $1" : "#1",
@@ -83,7 +89,7 @@ static const char *float_to_integer(dw_emitter *e, dw_ptx_type to, dw_ptx_type f
 {
     const uint32_t bits = dw_ptx_types[to].bits;
     const bool nan_is_zero = from != DW_PTX_F64 && bits < 64;
-    (void)dw_take(e, "sat"); /* which it does anyway */
+    (void)dw_take_for(e, "sat", from, ~DW_PTX_SET(BF16)); /* which it does anyway */
     return dw_format(e, "dw_rt_to_integer(__builtin_%s(%s), %u, %d, %lluull)",
                      rounding_functions[dw_require_choice(e, integer_roundings)],
                      flags & DW_RT_FTZ ? "dw_rt_f32(dw_rt_flush_f32($1))" : "#1", bits,
@@ -136,7 +142,7 @@ static const char *between_numbers(dw_emitter *e, dw_ptx_type to, dw_ptx_type fr
         return dw_is_among(from, INTEGERS) ? between_integers(e, to, from)
                                            : float_to_integer(e, to, from, flags);
     }
-    flags |= to != DW_PTX_BF16 && dw_take(e, "sat") ? DW_RT_SAT : 0;
+    flags |= to != DW_PTX_BF16 && from != DW_PTX_BF16 && dw_take(e, "sat") ? DW_RT_SAT : 0;
     return dw_is_among(from, INTEGERS) ? integer_to_float(e, to, from, flags)
                                        : between_floats(e, to, from, flags);
 }

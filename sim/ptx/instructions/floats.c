@@ -77,7 +77,7 @@ static void emit_arithmetic(dw_emitter *e, const void *data)
     if (!(flags & DW_RT_RELU) && dw_take_for(e, "sat", type, DW_FLUSHABLE)) {
         flags |= DW_RT_SAT;
     }
-    compute(e, op, type, flags | take_flush(e, type));
+    compute(e, op, type, flags & DW_RT_OOB ? flags : flags | take_flush(e, type));
 }
 
 /* Where an approximation would do, f32 gets the result that is rounded to nearest. */

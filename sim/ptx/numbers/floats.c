@@ -10,15 +10,20 @@
 /* What a tensor copy fills the elements outside a tensor with. */
 enum { OUT_OF_BOUNDS_NAN = 0x7FF7 };
 
-#define TURNS_PER_RADIAN 0.15915494309189534
+/* Like the GPU, it keeps only 24 bits of an angle, and nothing of a tiny one. */
+static double in_turns(double radians)
+{
+    const float turns = (float)(radians * (M_1_PI / 2));
+    return rint(turns * 0x1p25) * 0x1p-25;
+}
 
 static double approximate(dw_rt_operation operation, double x, double y)
 {
     switch (operation) {
     case DW_RT_DIV_APPROX: return fabs(y) > 0x1p126 ? x * copysign(0, y) : x / y;
     case DW_RT_RSQRT: return 1 / sqrt(x);
-    case DW_RT_SIN: return dw_sine(x * TURNS_PER_RADIAN);
-    case DW_RT_COS: return dw_cosine(x * TURNS_PER_RADIAN);
+    case DW_RT_SIN: return dw_sine(in_turns(x));
+    case DW_RT_COS: return dw_cosine(in_turns(x));
     case DW_RT_LG2: return dw_log2(x);
     case DW_RT_EX2: return dw_exp2(x);
     default: return dw_tanh(x);
