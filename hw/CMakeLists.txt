@@ -21,7 +21,7 @@ target_compile_features(drywarp_hw PUBLIC cuda_std_17)
 # A program that chooses the shared runtime can also run under `drywarp run`.
 set(is_shared "$<STREQUAL:$<UPPER_CASE:$<TARGET_PROPERTY:CUDA_RUNTIME_LIBRARY>>,SHARED>")
 target_link_libraries(drywarp_hw PRIVATE "$<IF:${is_shared},CUDA::cudart,CUDA::cudart_static>"
-  ${CMAKE_DL_LIBS})
+  ${CMAKE_DL_LIBS} m)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tests)

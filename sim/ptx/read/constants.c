@@ -14,20 +14,36 @@ static double value_of(const dw_ptx_operand *constant)
     return value;
 }
 
+fenv_t dw_use_default_floats(void)
+{
+    fenv_t previous;
+    (void)fegetenv(&previous);
+    (void)fesetenv(FE_DFL_ENV);
+    return previous;
+}
+
+static void convert(const dw_ptx_operand *constant, dw_ptx_type type, uint64_t *bits)
+{
+    const fenv_t previous = dw_use_default_floats();
+    const double value = value_of(constant);
+    if (type == DW_PTX_F64) {
+        memcpy(bits, &value, sizeof value);
+    } else {
+        const float single = (float)value;
+        uint32_t narrow = 0;
+        memcpy(&narrow, &single, sizeof narrow);
+        *bits = narrow;
+    }
+    (void)fesetenv(&previous);
+}
+
 bool dw_ptx_constant_bits(const dw_ptx_operand *constant, dw_ptx_type type, uint64_t *bits)
 {
     const uint32_t own_bits = constant->kind == DW_PTX_SINGLE ? 32 : 64;
     *bits = constant->bits;
-    if (type == DW_PTX_F64 && constant->kind != DW_PTX_DOUBLE) {
-        const double value = value_of(constant);
-        memcpy(bits, &value, sizeof value);
-        return true;
-    }
-    if (type == DW_PTX_F32 && constant->kind != DW_PTX_SINGLE) {
-        const float value = (float)value_of(constant);
-        uint32_t narrow = 0;
-        memcpy(&narrow, &value, sizeof narrow);
-        *bits = narrow;
+    if ((type == DW_PTX_F64 && constant->kind != DW_PTX_DOUBLE) ||
+        (type == DW_PTX_F32 && constant->kind != DW_PTX_SINGLE)) {
+        convert(constant, type, bits);
         return true;
     }
     return constant->kind == DW_PTX_INTEGER || dw_ptx_types[type].bits == own_bits;

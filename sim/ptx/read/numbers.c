@@ -2,6 +2,7 @@
 #include <locale.h>
 #include <stdlib.h>
 
+#include "ptx/read/constants.h"
 #include "ptx/read/lexer.h"
 
 enum { NO_DIGIT = 99, SINGLE_DIGITS = 8, DOUBLE_DIGITS = 16 };
@@ -49,7 +50,9 @@ static const char *read_decimal_float(dw_lexer *lexer)
         dw_ptx_out_of_memory(&lexer->work);
     }
     char *end = NULL;
+    const fenv_t previous = dw_use_default_floats();
     const double value = strtod_l(lexer->text, &end, plain);
+    (void)fesetenv(&previous);
     freelocale(plain);
     memcpy(&lexer->bits, &value, sizeof value);
     lexer->kind = DW_TOKEN_DOUBLE;
