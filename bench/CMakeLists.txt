@@ -2,7 +2,7 @@
 find_package(Threads REQUIRED)
 set(gemm ${PROJECT_SOURCE_DIR}/examples/gemm)
 add_executable(drywarp_bench check_cost.c checked_launch.c main.c measure.c pthread_baseline.c
-               shadow_memory.c tensor_product.c)
+               shadow_memory.c tensor_product.c translation.c)
 set_target_properties(drywarp_bench PROPERTIES OUTPUT_NAME drywarp-bench)
 drywarp_target_kernels(drywarp_bench SOURCES access_pattern.c barrier.c cluster_barrier.c deadlock.c
                        large_grid.c resident_grid.c ${gemm}/kernel.c)

@@ -13,5 +13,6 @@ bool bench_check_cost(void);
 bool bench_cluster_barrier(void);
 bool bench_shadow_memory(void);
 bool bench_tensor_product(void);
+bool bench_translation(void);
 
 #endif

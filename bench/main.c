@@ -23,6 +23,7 @@ static const benchmark benchmarks[] = {
     {"cluster-barrier", "128 and 8,192 checked threads cross a barrier", bench_cluster_barrier},
     {"shadow-memory", "the checker's memory for each global byte touched", bench_shadow_memory},
     {"tensor-product", "the vector path and the scalar code multiply", bench_tensor_product},
+    {"translation", "drywarp and ptxas make the same PTX ready to run", bench_translation},
 };
 enum { BENCHMARK_COUNT = sizeof benchmarks / sizeof benchmarks[0] };
 

@@ -5,7 +5,7 @@ add_subdirectory(tensor)
 
 file(GLOB sources CONFIGURE_DEPENDS check/*.c engine/*.c host/*.c isa/*.c ptx/runtime/*.c
   report/*.c search/*.c)
-list(FILTER sources EXCLUDE REGEX "/symbols_[a-z]+\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(demangler|symbols)_[a-z]+\\.c$")
 add_library(drywarp_sim SHARED ${sources})
 add_library(drywarp::sim ALIAS drywarp_sim)
 target_include_directories(drywarp_sim
@@ -46,6 +46,18 @@ else()
 endif()
 
 add_subdirectory(cudart)
+
+find_path(DRYWARP_LIBIBERTY_INCLUDE_DIR libiberty/demangle.h)
+find_library(DRYWARP_LIBIBERTY iberty)
+if(DRYWARP_LIBIBERTY AND DRYWARP_LIBIBERTY_INCLUDE_DIR)
+  target_sources(drywarp_sim PRIVATE report/demangler_iberty.c)
+  target_include_directories(drywarp_sim SYSTEM PRIVATE ${DRYWARP_LIBIBERTY_INCLUDE_DIR})
+  target_link_libraries(drywarp_sim PRIVATE ${DRYWARP_LIBIBERTY})
+  target_link_options(drywarp_sim PRIVATE LINKER:--exclude-libs,libiberty.a)
+else()
+  message(STATUS "libiberty not found: of names over 1024 characters, reports will give an outline")
+  target_sources(drywarp_sim PRIVATE report/demangler_stdcxx.c)
+endif()
 
 # In a sanitizer build the hooks would replace the real runtimes.
 if(NOT DRYWARP_SANITIZE)

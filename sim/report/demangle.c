@@ -1,22 +1,13 @@
 #include "report/demangle.h"
 
 #include <ctype.h>
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/demangler.h"
+
 enum { MOST_LEVELS = 4 };
-
-static char *(*demangler)(const char *name, char *buffer, size_t *length, int *status);
-
-static void open_demangler(void)
-{
-    void *library = dlopen("libstdc++.so.6", RTLD_NOW);
-    const void *function = library != NULL ? dlsym(library, "__cxa_demangle") : NULL;
-    memcpy((void *)&demangler, (const void *)&function, sizeof function);
-}
 
 static bool starts_with(const char *text, const char *prefix)
 {
@@ -26,13 +17,7 @@ static bool starts_with(const char *text, const char *prefix)
 /* NULL on failure. Without the prefix, the demangler would take `f` for the type float. */
 static char *try_demangling(const char *mangled)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!starts_with(mangled, "_Z")) {
-        return NULL;
-    }
-    (void)pthread_once(&once, open_demangler);
-    int status = 0;
-    return demangler != NULL ? demangler(mangled, NULL, NULL, &status) : NULL;
+    return starts_with(mangled, "_Z") ? dw_run_demangler(mangled) : NULL;
 }
 
 char *dw_demangled(const char *mangled)

@@ -1,5 +1,4 @@
-/* C++ names as their source has them. The demangler is libstdc++'s, opened when it is first needed.
- * Without it, or past its limit of 1024 characters, only a name's outline is recovered. */
+/* C++ names as their source has them. Where the demangler fails, a name's outline is recovered. */
 #ifndef DW_REPORT_DEMANGLE_H
 #define DW_REPORT_DEMANGLE_H
 

@@ -1,7 +1,11 @@
 #include "ptx/load/flags.h"
 
-/* Optimisers take more than linear time, which past this much C is never won back. */
-enum { MOST_OPTIMISED_BYTES = 4 << 20 };
+/* -O2 takes over twice as long as -O1, and -Og no less. Past this much C, -O1 takes about ten
+ * seconds, and three or four times as long as -O0. */
+enum { MOST_OPTIMISED_BYTES = 1536 * 1024 };
+
+/* Unoptimised code was seen to need 1 byte of stack for 13 of C. */
+enum { CODE_BYTES_PER_STACK_BYTE = 8 };
 
 static const char *const always[] = {
     "-std=gnu11", "-w", "-pipe", "-fPIC", "-shared", "-nostdinc", "-nostdlib", "-fno-plt",
@@ -17,6 +21,11 @@ static void add_if(dw_compiler *compiler, bool wanted, const char *flag)
     if (wanted) {
         compiler->flags[compiler->flag_count++] = flag;
     }
+}
+
+size_t dw_temporaries_bytes(size_t code_bytes)
+{
+    return code_bytes <= MOST_OPTIMISED_BYTES ? 0 : code_bytes / CODE_BYTES_PER_STACK_BYTE;
 }
 
 void dw_choose_flags(dw_compiler *compiler, size_t code_bytes)

@@ -6,4 +6,7 @@
 
 void dw_choose_flags(dw_compiler *compiler, size_t code_bytes);
 
+/* The stack that so much C needs beyond its registers: unoptimised, temporaries share no slots. */
+size_t dw_temporaries_bytes(size_t code_bytes);
+
 #endif

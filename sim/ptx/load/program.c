@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ptx/load/compile.h"
+#include "ptx/load/flags.h"
 #include "report/demangle.h"
 
 typedef struct program {
@@ -75,6 +76,7 @@ static bool link_code(program *made, dw_refusal *refusal)
     }
     memcpy((void *)&translation->result.kernel.entry, (const void *)&entry, sizeof entry);
     made->library = library;
+    translation->result.spill_bytes += dw_temporaries_bytes(translation->code.length);
     dw_text_release(&translation->code);
     dw_text_release(&translation->functions);
     return true;

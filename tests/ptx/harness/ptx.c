@@ -123,3 +123,12 @@ void ptx_assert_refused(const char *text, const char *words)
         fail_msg("\"%s\" does not say \"%s\"", dw_finding_at(0)->message, words);
     }
 }
+
+void ptx_assert_says(const char *words)
+{
+    assert_true(dw_finding_count() > 0);
+    const char *text = dw_finding_at(dw_finding_count() - 1)->text;
+    if (strstr(text, words) == NULL) {
+        fail_msg("this does not say \"%s\":\n%s", words, text);
+    }
+}

@@ -54,4 +54,7 @@ void ptx_assert_findings(const ptx_run *run, const char *outline);
  * `@refused` if there is one. Nothing is compiled. */
 void ptx_assert_refused(const char *text, const char *words);
 
+/* That the newest finding's report holds these words. */
+void ptx_assert_says(const char *words);
+
 #endif
