@@ -201,6 +201,7 @@ const dw_listener dw_checker = {
     .phase_completed = dw_check_phase_completion,
     .phase_wait = dw_check_phase_wait,
     .knows_phase = dw_knows_phase,
+    .phase_is_reached = dw_phase_is_reached,
     .mark = mark,
     .runs_after = dw_runs_after,
 };

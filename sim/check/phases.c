@@ -204,6 +204,12 @@ static bool has_reached(const dw_thread *thread, const phase_watch *bar, uint32_
     return (bar->async_phases >> (bar->phase - phase) & 1) == 0;
 }
 
+bool dw_phase_is_reached(const dw_thread *thread, const dw_seal *bar, uint32_t within)
+{
+    const phase_watch *watch = watch_of(bar);
+    return phase_number(watch) <= within || has_reached(thread, watch, watch->phase - within);
+}
+
 static void check_phase_is_fixed(const dw_thread *thread, phase_watch *bar, const dw_signal *signal)
 {
     if (has_seen(thread, bar, bar->phase)) {

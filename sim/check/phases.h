@@ -18,6 +18,7 @@ void dw_check_signal(const dw_thread *thread, dw_seal *bar, const dw_signal *sig
 void dw_check_phase_completion(dw_seal *bar, dw_actor last, const dw_async *in_flight);
 void dw_check_phase_wait(const dw_thread *thread, dw_seal *bar, const dw_phase_wait *wait);
 bool dw_knows_phase(const dw_thread *thread, const dw_seal *bar);
+bool dw_phase_is_reached(const dw_thread *thread, const dw_seal *bar, uint32_t within);
 
 /* The actor and time of a store that completes bytes in the barrier's current phase. */
 void dw_delivery_stamp(const dw_seal *bar, dw_deed *deed);

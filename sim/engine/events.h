@@ -88,6 +88,8 @@ typedef struct dw_listener {
     void (*phase_wait)(const dw_thread *thread, dw_seal *bar, const dw_phase_wait *wait);
     /* Whether no schedule lets the thread find the barrier in an earlier phase than now. */
     bool (*knows_phase)(const dw_thread *thread, const dw_seal *bar);
+    /* Whether in every schedule the barrier has by now come within 0 or 1 phases of this one. */
+    bool (*phase_is_reached)(const dw_thread *thread, const dw_seal *bar, uint32_t within);
     /* Marks where a thread is now; and whether, in every schedule, `other` has passed its mark. */
     uint32_t (*mark)(const dw_thread *thread);
     bool (*runs_after)(const dw_thread *thread, const dw_thread *other, uint32_t mark);

@@ -20,8 +20,7 @@ typedef struct phase_query {
 
 static bool has_completed(const dw_thread *self, const phase_query *query)
 {
-    return query->by == DW_BY_TOKEN ? dw_token_passes(self, query->bar, query->operand)
-                                    : query->operand != query->bar->phase % 2;
+    return dw_wait_passes(self, query->bar, query->by, query->operand);
 }
 
 static bool passes(dw_thread *self, phase_query *query)

@@ -14,7 +14,7 @@ add_custom_command(OUTPUT prelude.c
   DEPFILE prelude.d
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS read/*.c emit/*.c instructions/*.c numbers/*.c load/*.c
+file(GLOB sources CONFIGURE_DEPENDS read/*.c emit/*.c flow/*.c instructions/*.c numbers/*.c load/*.c
   load/common/*.c)
 add_library(drywarp_ptx OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/prelude.c)
 target_include_directories(drywarp_ptx

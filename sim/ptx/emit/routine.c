@@ -43,6 +43,9 @@ static void write_prologue(dw_translation *translation, const dw_routine *routin
                    "const dw_translated_site *const sites = c->sites;\n",
                    routine->number);
     write_registers(out, routine);
+    if (routine->evidence_slots > 0) {
+        dw_text_append(out, "dw_b64 tried[%u] = {0};\n", routine->evidence_slots + 1);
+    }
     if (has_frame(routine)) {
         const unsigned long long bytes = routine->frame_bytes;
         const dw_location *first =

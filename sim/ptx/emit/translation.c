@@ -2,6 +2,7 @@
 
 #include "ptx/emit/storage.h"
 #include "ptx/emit/wgmma_slots.h"
+#include "ptx/flow/loops.h"
 
 enum { MOST_SM = 90 };
 
@@ -34,6 +35,7 @@ static void translate_routine(dw_translation *translation, dw_routine *routine)
     for (uint32_t i = 0; i < function->statement_count; i++) {
         dw_emit_statement(translation, routine, i);
     }
+    dw_plan_waits(translation, routine);
     dw_watch_slots(translation, routine);
     dw_write_routine(translation, routine);
 }

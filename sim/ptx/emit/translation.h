@@ -10,6 +10,14 @@
 /* The function that the C defines, with the type of a dw_kernel's `entry`. */
 #define DW_TRANSLATED_ENTRY "dw_translated_entry"
 
+/* What a statement is to a wait, as flow/loops.h finds. Slots of evidence count from 1. */
+typedef struct dw_wait_plan {
+    bool blocks;     /* a test that is simply retried */
+    bool is_endless; /* a branch that is taken for ever, if at all */
+    uint32_t evidence;
+    uint32_t copies_from;
+} dw_wait_plan;
+
 /* A function that is being translated, or waits to be. */
 typedef struct dw_routine {
     dw_ptx_function *function;
@@ -24,7 +32,16 @@ typedef struct dw_routine {
     uint32_t *slots; /* by symbol, or NULL: see wgmma_slots.h */
     uint32_t slot_count;
     uint32_t value_count; /* the first slots, whose registers are in `w` */
+    const dw_wait_plan *plans; /* by statement, or NULL */
+    uint32_t evidence_slots;
 } dw_routine;
+
+static inline dw_wait_plan dw_plan_of(const dw_emitter *e)
+{
+    const dw_routine *routine = e->routine;
+    return routine->plans != NULL ? routine->plans[e->emitted - routine->emitted]
+                                  : (dw_wait_plan){0};
+}
 
 /* 0 for a register that is a C variable of its own. */
 static inline uint32_t dw_value_slot(const dw_routine *routine, const dw_ptx_symbol *symbol)

@@ -1,4 +1,5 @@
 /* PTX ISA: bra, brx.idx, ret, exit, trap, brkpt. */
+#include "ptx/emit/translation.h"
 #include "ptx/instructions/families.h"
 
 static const char *jump_to(dw_emitter *e, const dw_ptx_operand *label)
@@ -24,6 +25,9 @@ static void emit_bra(dw_emitter *e, const void *data)
 {
     (void)data;
     accept_uniform(e);
+    if (dw_plan_of(e).is_endless) {
+        dw_emit(e, "dw_rt_loop_forever(%s);", dw_site_here(e));
+    }
     dw_emit(e, "%s", jump_to(e, dw_operands(e, 1)));
 }
 

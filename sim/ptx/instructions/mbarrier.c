@@ -72,20 +72,47 @@ static void emit_arrive(dw_emitter *e, const void *drops)
              expects ? amount : "0");
 }
 
-static void emit_wait(dw_emitter *e, const void *may_sleep)
+/* The C for all operands from `by` to the token or parity. */
+static const char *take_question(dw_emitter *e, const dw_ptx_operand *operands)
 {
     const bool by_parity = dw_take(e, "parity");
+    const dw_order order = dw_take_relaxed_or(e, DW_ACQUIRE);
+    const dw_scope scope = dw_take_mbarrier_scope(e);
+    const char *bar = own_barrier(e, &operands[1]);
+    return dw_format(e, "%u, %u, %u, %s, %s", by_parity ? DW_BY_PARITY : DW_BY_TOKEN, order, scope,
+                     bar, dw_read(e, &operands[2], by_parity ? DW_PTX_U32 : DW_PTX_B64));
+}
+
+static void emit_blocking_wait(dw_emitter *e, const char *question, uint32_t evidence)
+{
+    if (evidence != 0) {
+        dw_emit(e, "dw_rt_wait_after_try(%s, %s, tried[%u]);", dw_site_here(e), question, evidence);
+    } else {
+        dw_emit(e, "dw_op_mbarrier_wait(%s, DW_WAIT_BLOCK, %s, 0);", dw_site_here(e), question);
+    }
+    dw_write(e, e->statement->operands.items, DW_PTX_PRED, "1");
+}
+
+static void emit_wait(dw_emitter *e, const void *may_sleep)
+{
+    const dw_wait_plan plan = dw_plan_of(e);
     const dw_ptx_operand *operands = dw_operands_between(e, 3, may_sleep != NULL ? 4 : 3);
+    const char *question = take_question(e, operands);
     const bool hinted = e->statement->operands.count == 4;
+    const char *hint = hinted ? dw_read_u32(e, &operands[3]) : "0";
     const dw_wait_form form = hinted              ? DW_WAIT_TRY_HINT
                               : may_sleep != NULL ? DW_WAIT_TRY
                                                   : DW_WAIT_TEST;
-    dw_write(e, operands, DW_PTX_PRED, "dw_op_mbarrier_wait(%s, %u, %u, %u, %u, %s, %s, %s)",
-             dw_site_here(e), form, by_parity ? DW_BY_PARITY : DW_BY_TOKEN,
-             dw_take_relaxed_or(e, DW_ACQUIRE), dw_take_mbarrier_scope(e),
-             own_barrier(e, &operands[1]),
-             dw_read(e, &operands[2], by_parity ? DW_PTX_U32 : DW_PTX_B64),
-             hinted ? dw_read_u32(e, &operands[3]) : "0");
+    dw_require_target(e, may_sleep != NULL ? 90 : 80);
+    if (plan.blocks) {
+        emit_blocking_wait(e, question, plan.evidence);
+    } else if (plan.evidence != 0) {
+        dw_write(e, operands, DW_PTX_PRED, "dw_rt_try_early(%s, %u, %s, %s, &tried[%u])",
+                 dw_site_here(e), form, question, hint, plan.evidence);
+    } else {
+        dw_write(e, operands, DW_PTX_PRED, "dw_op_mbarrier_wait(%s, %u, %s, %s)", dw_site_here(e),
+                 form, question, hint);
+    }
 }
 
 static void emit_pending_count(dw_emitter *e, const void *data)
