@@ -82,8 +82,10 @@ static uint64_t digest_word(uint64_t digest, const char *word)
 uint64_t dw_digest_operand(const dw_walk *walk, uint64_t digest, const dw_ptx_operand *operand)
 {
     digest = digest_bits(digest_bits(digest, 2 * operand->kind + operand->negated), operand->bits);
-    digest = digest_word(digest, operand->name != NULL ? operand->name : "");
-    if (dw_ptx_is_register(operand)) {
+    if (operand->kind == DW_PTX_SPECIAL || operand->kind == DW_PTX_PART) {
+        digest = digest_word(digest, operand->name);
+    }
+    if (dw_ptx_is_register(operand) || operand->kind == DW_PTX_PART) {
         return digest_value(digest, walk->values[operand->symbol->number]);
     }
     if (operand->kind == DW_PTX_SYMBOL) {
