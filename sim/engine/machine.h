@@ -148,6 +148,7 @@ struct dw_thread {
     dw_wait last_poll;        /* what a sleep in its polling loop stands for */
     dw_where last_poll_where; /* DW_NOWHERE if it has slept since */
     struct dw_last_move *last_move;
+    size_t local_bytes; /* of translated code at its latest test, from the bottom of its stack */
 };
 
 struct dw_warp {
@@ -215,6 +216,7 @@ typedef struct dw_probe_state {
     uint64_t question;
     uint32_t result;
     uint32_t idle_steps;
+    uint32_t retries;
     bool asked_again;
     struct dw_known_test {
         dw_where where;

@@ -9,6 +9,7 @@ enum {
     BELOW_CONTEXT = 256, /* what a switch may keep under its saved context */
     CLEARED_BYTES = 1024,
     MOST_IDLE_STEPS = 64,
+    MOST_IDLE_TRANSLATED_STEPS = 1024, /* its calls are steps too */
     PERSISTENT_RETRIES = 16
 };
 
@@ -33,6 +34,16 @@ static struct dw_known_test *known_slot(dw_probe_state *probe, dw_where where)
     return &probe->not_simple[where / sizeof(dw_site) % DW_KNOWN_TESTS];
 }
 
+/* A sanitizer keeps state of its own for a stack, which cannot be put back. */
+static bool can_run_ahead(const dw_thread *self)
+{
+#if defined(DW_UNDER_ASAN) || defined(DW_UNDER_TSAN)
+    return self->is_unoptimised;
+#else
+    return self->is_unoptimised || dw_translation_of(self->cluster->run->kernel) != NULL;
+#endif
+}
+
 dw_probe_result dw_probe_retry(dw_thread *self, void *frame, uint64_t question)
 {
     dw_probe_state *probe = &self->cluster->probe;
@@ -40,7 +51,7 @@ dw_probe_result dw_probe_retry(dw_thread *self, void *frame, uint64_t question)
     if (known->where == self->where) {
         return (dw_probe_result)known->result;
     }
-    if (!dw_is_unoptimised(self->cluster->run->kernel)) {
+    if (!can_run_ahead(self)) {
         return DW_NOT_RETRIED;
     }
     probe->thread = self;
@@ -61,12 +72,18 @@ void dw_probe_meets_test(dw_thread *self, const void *frame, uint64_t question)
 {
     dw_probe_state *probe = &self->cluster->probe;
     probe->asked_again = frame == probe->frame && question == probe->question;
+    if (probe->asked_again && !self->is_unoptimised && ++probe->retries < PERSISTENT_RETRIES) {
+        probe->asked_again = false;
+        probe->idle_steps = 0;
+        return;
+    }
     dw_probe_meets_step(self);
 }
 
 void dw_probe_passes_step(dw_thread *self)
 {
-    if (++self->cluster->probe.idle_steps == MOST_IDLE_STEPS) {
+    if (++self->cluster->probe.idle_steps ==
+        (self->is_unoptimised ? MOST_IDLE_STEPS : MOST_IDLE_TRANSLATED_STEPS)) {
         dw_probe_meets_step(self);
     }
 }
@@ -89,7 +106,7 @@ static bool run_ahead(const saved_thread *saved, const uint8_t *kernel_frames,
     memset(saved->low - CLEARED_BYTES, 0, CLEARED_BYTES);
     probe->result = answer;
     probe->asked_again = false;
-    probe->idle_steps = 0;
+    probe->idle_steps = probe->retries = 0;
     cluster->schedule.fuel = 1;
     dw_current = saved->thread;
     dw_fiber_switch(&cluster->worker, &saved->thread->fiber, false);
@@ -132,6 +149,20 @@ static dw_probe_result classify(const saved_thread *saved)
     return DW_RETRIED_WITH_STATE;
 }
 
+static dw_probe_result classify_translated(const saved_thread *saved)
+{
+    const dw_thread *thread = saved->thread;
+    uint8_t locals[MOST_STACK_BYTES];
+    if (thread->local_bytes > sizeof locals) {
+        return DW_NOT_RETRIED;
+    }
+    memcpy(locals, thread->stack->bottom, thread->local_bytes);
+    const bool is_retried =
+        run_ahead(saved, saved->stack + saved->bytes - saved->kernel_bytes, DW_PRETEND_FALSE);
+    memcpy(thread->stack->bottom, locals, thread->local_bytes);
+    return is_retried ? DW_RETRIED_WITH_STATE : DW_NOT_RETRIED;
+}
+
 dw_thread *dw_conduct_probe(dw_cluster *cluster)
 {
     dw_probe_state *probe = &cluster->probe;
@@ -152,7 +183,7 @@ dw_thread *dw_conduct_probe(dw_cluster *cluster)
         const uint32_t fuel = cluster->schedule.fuel;
         cluster->diagnoses = (dw_diagnoses){0};
         memcpy(saved.stack, saved.low, saved.bytes);
-        result = classify(&saved);
+        result = thread->is_unoptimised ? classify(&saved) : classify_translated(&saved);
         restore(&saved);
         dw_diagnoses_release(&cluster->diagnoses);
         cluster->diagnoses = real;
@@ -160,7 +191,8 @@ dw_thread *dw_conduct_probe(dw_cluster *cluster)
         cluster->aborted = false;
         cluster->fault.thread = NULL;
     }
-    if (result != DW_RETRIED_SIMPLY) {
+    /* A test in a translated function has one site for all its callers. */
+    if (result != DW_RETRIED_SIMPLY && thread->local_bytes == 0) {
         *known_slot(probe, saved.where) = (struct dw_known_test){saved.where, result};
     }
     probe->result = result;

@@ -3,7 +3,10 @@
  * Such a loop is a blocking wait, whatever the schedule, and one run can stand for all. To find
  * out, the thread runs ahead on a pretended answer as far as its next step, and its stack is then
  * put back. A kernel with hooks is not optimised, so the stack is all of its state. The loop is
- * simple if a failure brings the thread back to the same test in the same state. */
+ * simple if a failure brings the thread back to the same test in the same state.
+ *
+ * Translated code is optimised, so its states cannot be compared, and ptx/flow/waits.h finds its
+ * simple loops. It runs ahead only to see whether the test is retried at all. */
 #ifndef DW_ENGINE_PROBE_H
 #define DW_ENGINE_PROBE_H
 
@@ -26,8 +29,9 @@ static inline bool dw_is_probing(const dw_thread *self)
     return self != NULL && self->cluster->probe.thread != NULL;
 }
 
-/* For a thread that is running ahead: it has come to a test, or to any other step or its end. */
-_Noreturn void dw_probe_meets_test(dw_thread *self, const void *frame, uint64_t question);
+/* For a thread that is running ahead: it has come to a test, or to any other step or its end. The
+ * first returns if the test is to fail once more. */
+void dw_probe_meets_test(dw_thread *self, const void *frame, uint64_t question);
 _Noreturn void dw_probe_meets_step(dw_thread *self);
 
 /* A step that neither has an effect nor learns of one. */

@@ -125,12 +125,20 @@ static void check_operands(const dw_thread *self, dw_wait_form form, dw_wait_ope
     }
 }
 
+/* In PTX a loop may have been unrolled, so that its test has several sites. */
+static uint64_t question_of(const dw_site *site, dw_address bar, uint64_t operand)
+{
+    const dw_where where = dw_current != NULL && dw_current->is_unoptimised ? dw_where_site(site) : 0;
+    return dw_mix(dw_mix(where + bar) + operand);
+}
+
 bool dw_op_mbarrier_wait(const dw_site *site, dw_wait_form form, dw_wait_operand by, dw_order order,
                          dw_scope scope, dw_address bar, uint64_t operand, uint32_t hint_ns)
 {
-    const uint64_t question = dw_mix(dw_mix(dw_where_site(site) + bar) + operand);
+    const uint64_t question = question_of(site, bar, operand);
     if (dw_is_probing(dw_current) && form != DW_WAIT_BLOCK) {
         dw_probe_meets_test(dw_current, __builtin_dwarf_cfa(), question);
+        return false;
     }
     dw_thread *self = dw_enter(site);
     if (self == NULL) {

@@ -106,7 +106,10 @@ static void emit_wait(dw_emitter *e, const void *may_sleep)
     dw_require_target(e, may_sleep != NULL ? 90 : 80);
     if (plan.blocks) {
         emit_blocking_wait(e, question, plan.evidence);
-    } else if (plan.evidence != 0) {
+        return;
+    }
+    dw_emit(e, "dw_rt_before_test(c);");
+    if (plan.evidence != 0) {
         dw_write(e, operands, DW_PTX_PRED, "dw_rt_try_early(%s, %u, %s, %s, &tried[%u])",
                  dw_site_here(e), form, question, hint, plan.evidence);
     } else {

@@ -27,7 +27,7 @@ static uint8_t *take(const dw_rt_thread *c, const dw_thread *self, uint64_t byte
 uint8_t *dw_rt_enter(dw_rt_thread *c, const dw_site *site, dw_rt_frame *frame, uint64_t bytes,
                      uint32_t alignment)
 {
-    *frame = (dw_rt_frame){c->frame, take(c, dw_enter(site), bytes, alignment), bytes};
+    *frame = (dw_rt_frame){c->frame, take(c, dw_enter_pure(site), bytes, alignment), bytes};
     c->frame = frame;
     return frame->bytes;
 }

@@ -3,6 +3,15 @@
 #include "isa/instruction.h"
 #include "isa/mbarrier_token.h"
 
+void dw_rt_before_test(const dw_rt_thread *c)
+{
+    dw_thread *self = dw_current;
+    const dw_rt_frame *top = c->frame;
+    if (!dw_is_probing(self)) {
+        self->local_bytes = top != NULL ? (size_t)(top->bytes - self->stack->bottom) + top->size + 1 : 0;
+    }
+}
+
 static dw_mbarrier_state *barrier_at(dw_thread *self, dw_address bar)
 {
     const dw_place place = dw_mbarrier_locate(self, bar, false, "a wait");

@@ -4,6 +4,9 @@
 
 #include "ptx/runtime/thread.h"
 
+/* Call before a test that is no blocking wait, since the thread may run ahead from it. */
+DW_API void dw_rt_before_test(const dw_rt_thread *c);
+
 /* The two halves of flow/tokens.h. Evidence of 0 is none. */
 DW_API bool dw_rt_try_early(const dw_site *site, dw_wait_form form, dw_wait_operand by,
                             dw_order order, dw_scope scope, dw_address bar, uint64_t operand,
