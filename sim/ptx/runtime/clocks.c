@@ -10,9 +10,13 @@ enum { LEAST_CYCLES = 16, LOOKS_PER_CYCLE = 4, CYCLES_PER_LAUNCH_LOG2 = 40 };
 
 uint64_t dw_rt_clock(dw_rt_thread *c, const dw_site *site)
 {
-    dw_cluster *cluster = dw_enter(site)->cluster;
-    dw_depends_on_schedule(cluster, DW_DEPENDS_BEYOND_MOVES);
+    const dw_thread *self = dw_enter_pure(site);
+    dw_cluster *cluster = self->cluster;
     const uint64_t own = c->clock + LEAST_CYCLES + c->looks++ / LOOKS_PER_CYCLE;
-    c->clock = cluster->clock = own > cluster->clock ? own : cluster->clock;
+    c->clock = own > cluster->clock ? own : cluster->clock;
+    if (!dw_is_probing(self)) {
+        dw_depends_on_schedule(cluster, DW_DEPENDS_BEYOND_MOVES);
+        cluster->clock = c->clock;
+    }
     return (cluster->run->grid_id << CYCLES_PER_LAUNCH_LOG2) + c->clock;
 }
