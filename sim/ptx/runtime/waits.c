@@ -78,7 +78,8 @@ static void explain_endless(dw_diagnosis *diagnosis, const dw_thread *waiter, bo
     }
 }
 
-static const dw_wait_kind loops_forever = {0, endless_problem, explain_endless, NULL};
+static const dw_wait_kind loops_forever = {
+    .rank = 0, .problem = endless_problem, .explain = explain_endless};
 
 void dw_rt_loop_forever(const dw_site *site)
 {
