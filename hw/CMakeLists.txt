@@ -11,7 +11,7 @@ add_library(drywarp_hw STATIC
   host/convert.cu host/failure.c host/findings.c host/launch.c host/memory.c host/module.c
   host/tensor_map.c
   ${module_sources} ${sim}/engine/arena.c ${sim}/engine/text.c ${sim}/report/demangle.c
-  ${sim}/report/demangler_stdcxx.c)
+  ${sim}/report/demangler_stdcxx.c ${sim}/ptx/emit/placement.c)
 add_library(drywarp::hw ALIAS drywarp_hw)
 set_target_properties(drywarp_hw PROPERTIES EXPORT_NAME hw POSITION_INDEPENDENT_CODE ON
                       C_VISIBILITY_PRESET hidden)

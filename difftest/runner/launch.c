@@ -101,7 +101,7 @@ void case_run(case_context *test, const char *label, const case_launch *launch)
 }
 
 case_table case_compute_ptx(case_context *test, const char *label, const char *text,
-                  const case_launch *launch)
+                            const case_launch *launch)
 {
     case_table table = {.label = label,
                         .rows = volume(launch->config.grid) * volume(launch->config.block),

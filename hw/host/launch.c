@@ -13,7 +13,7 @@ const char *dw_backend(void)
 
 /* A program built against another release has a shorter or a longer struct. */
 dw_status dw_hw_read_config(hw_call call, dw_launch_config *config, const void *given,
-                             size_t given_bytes)
+                            size_t given_bytes)
 {
     memset(config, 0, sizeof *config);
     memcpy(config, given, given_bytes < sizeof *config ? given_bytes : sizeof *config);
@@ -74,9 +74,9 @@ static cudaError_t start(const void *function, const cudaLaunchConfig_t *shape, 
     launch.attrs = attributes;
     /* Targets before sm_90 refuse even a cluster of one. */
     if (cluster_ctas > 1 || config->explicit_cluster) {
-        attributes[launch.numAttrs++] = (cudaLaunchAttribute){
-            .id = cudaLaunchAttributeClusterDimension,
-            .val.clusterDim = {cluster.x, cluster.y, cluster.z}};
+        attributes[launch.numAttrs++] =
+            (cudaLaunchAttribute){.id = cudaLaunchAttributeClusterDimension,
+                                  .val.clusterDim = {cluster.x, cluster.y, cluster.z}};
     }
     if (config->cooperative) {
         attributes[launch.numAttrs++] =

@@ -6,7 +6,8 @@
 static bool is_required_shape(const char *directive, const char *what, dw_dim3 required,
                               dw_dim3 given, dw_phrase *problem)
 {
-    if (required.x == 0 || (required.x == given.x && required.y == given.y && required.z == given.z)) {
+    if (required.x == 0 ||
+        (required.x == given.x && required.y == given.y && required.z == given.z)) {
         return true;
     }
     *problem = dw_phrase_of("its `.%s` requires a %s of %s, not %s", directive, what,

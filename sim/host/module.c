@@ -20,7 +20,8 @@ typedef struct module_launch {
     dw_translated_site refused;
 } module_launch;
 
-static void diagnose_refusal(dw_diagnoses *diagnoses, const dw_refusal *refusal, const dw_site *site)
+static void diagnose_refusal(dw_diagnoses *diagnoses, const dw_refusal *refusal,
+                             const dw_site *site)
 {
     const dw_kind kind = refusal->status == DW_ERROR_LIMIT           ? DW_KIND_UNSUPPORTED
                          : refusal->status == DW_ERROR_OUT_OF_MEMORY ? DW_KIND_OUT_OF_MEMORY
@@ -113,10 +114,10 @@ dw_status dw_host_module_launch(const char *file, uint32_t line, dw_module *modu
     dw_require_host("dw_module_launch", __builtin_return_address(0));
     dw_outcome_reset();
     dw_refusal refusal = {.site = {file, line, 0}};
-    module_launch launch = {
-        .module = module,
-        .kernel = dw_kernel_to_launch(module, kernel, config, parameters, &refusal),
-        .call = {file, line, 0}};
+    module_launch launch = {.module = module,
+                            .kernel =
+                                dw_kernel_to_launch(module, kernel, config, parameters, &refusal),
+                            .call = {file, line, 0}};
     if (launch.kernel == NULL) {
         return refuse_launch(&refusal);
     }
@@ -127,7 +128,7 @@ dw_status dw_host_module_launch(const char *file, uint32_t line, dw_module *modu
     }
     draw_outline(&launch);
     const dw_kernel *outline = &launch.outline.kernel;
-    const dw_launch_request request = {outline, config,  config_bytes, args, outline->args_bytes,
+    const dw_launch_request request = {outline, config, config_bytes, args, outline->args_bytes,
                                        prepare, &launch};
     const dw_status status = dw_launch_requested(&request, dw_where_site(&launch.call));
     free(args);

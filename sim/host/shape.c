@@ -32,9 +32,9 @@ static bool fits(const char *what, dw_dim3 dim, dw_dim3 most, uint64_t most_volu
         return false;
     }
     if (dw_volume(dim) > most_volume) {
-        *problem =
-            dw_phrase_of("a %s of %s makes %llu, and the limit is %llu", what, dw_name_dim(dim).text,
-                         (unsigned long long)dw_volume(dim), (unsigned long long)most_volume);
+        *problem = dw_phrase_of("a %s of %s makes %llu, and the limit is %llu", what,
+                                dw_name_dim(dim).text, (unsigned long long)dw_volume(dim),
+                                (unsigned long long)most_volume);
         return false;
     }
     return true;

@@ -20,12 +20,6 @@ static char *try_demangling(const char *mangled)
     return starts_with(mangled, "_Z") ? dw_run_demangler(mangled) : NULL;
 }
 
-char *dw_demangled(const char *mangled)
-{
-    char *whole = try_demangling(mangled);
-    return whole != NULL ? whole : strdup(mangled);
-}
-
 /* An identifier is its length and then itself. Returns its length, or 0 if there is none. */
 static size_t identifier_at(const char *at, const char **identifier)
 {
@@ -149,4 +143,15 @@ dw_phrase dw_short_name(const char *mangled, size_t width)
                                  : dw_phrase_of("%.37s...%s", name, name + length - 60);
     dw_text_release(&text);
     return phrase;
+}
+
+char *dw_demangled(const char *mangled)
+{
+    char *whole = try_demangling(mangled);
+    dw_text text = {0};
+    if (whole == NULL) {
+        const bool has_outline = append_outline(&text, mangled);
+        dw_text_append(&text, has_outline ? " [%s]" : "%s", mangled);
+    }
+    return whole != NULL ? whole : text.bytes;
 }

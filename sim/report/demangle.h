@@ -4,7 +4,8 @@
 
 #include "engine/text.h"
 
-/* The whole name, or else a copy, for the caller to free. NULL if memory has run out. */
+/* The whole name, or else "OUTLINE [MANGLED]", for the caller to free. NULL if memory has run
+ * out. */
 char *dw_demangled(const char *mangled);
 
 /* Without its result and parameters, and with as many levels of template arguments as fit in

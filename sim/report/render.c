@@ -136,7 +136,8 @@ dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *dia
                    diagnosis->severity == DW_SEVERITY_ERROR ? "error" : "warning",
                    dw_kinds[diagnosis->kind].name, dw_text_string(&rendering.message));
     append_body(&out, diagnosis, context->replay);
-    char *whole_name = kernel != NULL && entry != NULL ? dw_demangled(dw_kernel_symbol(kernel)) : NULL;
+    char *whole_name =
+        kernel != NULL && entry != NULL ? dw_demangled(dw_kernel_symbol(kernel)) : NULL;
     dw_entry_text(out.entry, "kernel", whole_name);
     free(whole_name);
     dw_entry_text(out.entry, "message", dw_text_string(&rendering.message));

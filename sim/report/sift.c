@@ -54,7 +54,9 @@ void dw_sift_explain_kept(dw_diagnoses *diagnoses, const dw_kernel *kernel, cons
 static uint64_t place_identity(const dw_kernel *kernel, dw_where where)
 {
     const dw_source_line at = dw_source_line_of(kernel, where);
-    return at.exact ? dw_hash_text(dw_hash_number(dw_callers_identity(kernel, where), at.line), at.file) : dw_hash_number(0, where);
+    return at.exact
+               ? dw_hash_text(dw_hash_number(dw_callers_identity(kernel, where), at.line), at.file)
+               : dw_hash_number(0, where);
 }
 
 /* The sum makes the order of the two places immaterial. */
@@ -95,8 +97,9 @@ uint64_t dw_sift_repeat(const dw_diagnosis *diagnosis, const dw_kernel *kernel)
     if (past == NULL) {
         return 0;
     }
-    const uint64_t wording = dw_hash_text(dw_hash_text(0, kernel != NULL ? dw_kernel_symbol(kernel) : ""),
-                                          dw_text_string(&diagnosis->headline));
+    const uint64_t wording =
+        dw_hash_text(dw_hash_text(0, kernel != NULL ? dw_kernel_symbol(kernel) : ""),
+                     dw_text_string(&diagnosis->headline));
     uint32_t index = 0;
     while (index < past->printed && past->wordings[index] != wording) {
         index++;

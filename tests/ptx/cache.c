@@ -91,8 +91,10 @@ static size_t count_files(const char *pattern, char *first)
 static bool runs_storing(uint32_t value)
 {
     char text[1024];
-    snprintf(text, sizeof text, "%s%u%s", ".entry k(.param .u64 in, .param .u64 out) {\n"
-             ".reg .b64 %a; ld.param.u64 %a, [out]; st.global.u32 [%a], ", value, "; }");
+    snprintf(text, sizeof text, "%s%u%s",
+             ".entry k(.param .u64 in, .param .u64 out) {\n"
+             ".reg .b64 %a; ld.param.u64 %a, [out]; st.global.u32 [%a], ",
+             value, "; }");
     uint32_t stored = 0;
     return ptx_launch(&(ptx_run){.text = text}, &stored, sizeof stored) == DW_OK && stored == value;
 }
@@ -191,7 +193,8 @@ static void evicts_only_its_own_oldest_entries(void **state)
     make_file("cache/thesis", 900 << 20, 1);
     assert_runs(1, 1);
     assert_int_equal(count_files(ENTRIES, NULL), 2);
-    assert_int_equal(access("cache/drywarp-kernel-newer.so", F_OK) | access("cache/thesis", F_OK), 0);
+    assert_int_equal(access("cache/drywarp-kernel-newer.so", F_OK) | access("cache/thesis", F_OK),
+                     0);
 }
 
 static pid_t start_run(void)

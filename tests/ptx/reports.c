@@ -94,6 +94,22 @@ static void a_refusal_has_its_source_line(void **state)
     ptx_assert_says("/opt/cutlass/include/cutlass/store.h:80: error[unsupported]: ");
 }
 
+/* As with nvcc -G: the library's functions are called, and not inlined. */
+static void follows_a_functions_only_call(void **state)
+{
+    (void)state;
+    const char *text = SOURCES ".func st() {\n.loc 4 900 1\ntrap; }\n"
+                               ".func twice() {\n.loc 4 950 1\ntrap; }\n"
+                               ".func store() {\n.loc 3 80 1\ncall st; }\n" PTX_KERNEL(
+                                   "setp.eq.u32 %p1, %variant, 0;\n.loc 1 20 1\n@%p1 call store;\n"
+                                   ".loc 1 30 1\ncall twice;\n.loc 1 40 1\ncall twice;");
+    ptx_launch(&(ptx_run){.text = text}, NULL, 0);
+    ptx_assert_says("src/app.cu:20: error[trap]");
+    ptx_assert_says("  in `st` at st.hpp:900\n  in `store` at store.h:80\n");
+    ptx_launch(&(ptx_run){.text = text, .variant = 1}, NULL, 0);
+    ptx_assert_says("st.hpp:950: error[trap]");
+}
+
 /* Returns whether the module knows the whole name. */
 static bool assert_shortened(const char *mangled, const char *expected)
 {
@@ -101,7 +117,7 @@ static bool assert_shortened(const char *mangled, const char *expected)
     snprintf(text, sizeof text, ".entry %s() { frob; }", mangled);
     ptx_launch(&(ptx_run){.text = text, .kernel = mangled}, NULL, 0);
     dw_module *module = ptx_load(text);
-    const bool is_whole = strcmp(dw_module_kernel_demangled(module, 0), mangled) != 0;
+    const bool is_whole = strstr(dw_module_kernel_demangled(module, 0), mangled) == NULL;
     dw_module_unload(module);
     snprintf(text, sizeof text, "kernel `%s` did not run", expected);
     ptx_assert_says(text);
@@ -174,6 +190,7 @@ int main(void)
         cmocka_unit_test(tells_calls_of_one_helper_apart),
         cmocka_unit_test(a_rule_may_name_any_frame),
         cmocka_unit_test(a_refusal_has_its_source_line),
+        cmocka_unit_test(follows_a_functions_only_call),
         cmocka_unit_test(shortens_names),
         cmocka_unit_test(replays_a_kernel_with_a_long_name),
     };

@@ -1,20 +1,7 @@
 #include "ptx/emit/storage.h"
 
-enum { MOST_FRAME_BYTES = 512 * 1024, MOST_STACK_BYTES = 1 << 28, LEAST_ALIGNMENT = 16 };
-
-uint64_t dw_lay_out_arguments(const dw_ptx_function *kernel, uint64_t *offsets)
-{
-    uint64_t bytes = 0;
-    const dw_ptx_symbol *parameter = kernel->symbols;
-    for (uint32_t i = 0; i < kernel->parameter_count; i++, parameter = parameter->next) {
-        bytes = dw_align_up(bytes, parameter->alignment);
-        if (offsets != NULL) {
-            offsets[i] = bytes;
-        }
-        bytes += parameter->bytes;
-    }
-    return bytes;
-}
+enum { MOST_FRAME_BYTES = 512 * 1024, MOST_STACK_BYTES = 1 << 28, MOST_SHARED_BYTES = 1 << 24 };
+enum { LEAST_ALIGNMENT = 16 };
 
 static bool is_private(const dw_ptx_symbol *symbol)
 {
@@ -65,6 +52,31 @@ void dw_lay_out_frame(dw_translation *translation, dw_routine *routine)
     translation->result.spill_bytes += spill_bytes(function);
     if (translation->result.frame_bytes + translation->result.spill_bytes > MOST_STACK_BYTES) {
         dw_ptx_fail(&translation->work, "the kernel's functions take more than 256 MiB of stack");
+    }
+}
+
+void dw_lay_out_shared(dw_translation *translation)
+{
+    const uint32_t count = translation->shared.count;
+    dw_shared_slot *slots = dw_ptx_take(&translation->work, count * sizeof *slots);
+    dw_shared_variable *variables = dw_ptx_take(&translation->work, count * sizeof *variables);
+    for (uint32_t i = 0; i < count; i++) {
+        slots[i].symbol = translation->shared.symbols[i];
+    }
+    translation->result.kernel.shared_bytes = dw_place_shared(translation->module, slots, count);
+    translation->result.shared_variables = variables;
+    for (const dw_shared_slot *slot = slots; slot < slots + count; slot++) {
+        const dw_ptx_symbol *symbol = slot->symbol;
+        if (slot->offset + symbol->bytes > MOST_SHARED_BYTES) {
+            translation->work.line = symbol->line;
+            dw_ptx_fail(&translation->work, "`%.100s` does not fit in shared memory", symbol->name);
+        }
+        dw_text_append(&translation->code, "enum { %s = %u };\n", dw_shared_name(symbol).text,
+                       (uint32_t)slot->offset);
+        if (!symbol->is_extern) {
+            variables[translation->result.shared_variable_count++] =
+                (dw_shared_variable){symbol->name, (uint32_t)slot->offset, (uint32_t)symbol->bytes};
+        }
     }
 }
 

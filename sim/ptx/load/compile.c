@@ -25,8 +25,8 @@ typedef struct job {
 
 static bool refuse_folder(const job *order, const char *folder)
 {
-    dw_refuse_call(order->refusal, DW_ERROR_LIMIT, "cannot compile the kernel in %.300s: %s", folder,
-                   strerror(errno));
+    dw_refuse_call(order->refusal, DW_ERROR_LIMIT, "cannot compile the kernel in %.300s: %s",
+                   folder, strerror(errno));
     dw_advise(order->refusal, FOLDER_ADVICE);
     return false;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "ptx/load/callers.h"
 #include "ptx/load/compile.h"
 #include "ptx/load/flags.h"
 #include "report/demangle.h"
@@ -76,6 +77,7 @@ static bool link_code(program *made, dw_refusal *refusal)
     }
     memcpy((void *)&translation->result.kernel.entry, (const void *)&entry, sizeof entry);
     made->library = library;
+    dw_chain_through_calls(translation);
     translation->result.spill_bytes += dw_temporaries_bytes(translation->code.length);
     dw_text_release(&translation->code);
     dw_text_release(&translation->functions);

@@ -52,9 +52,8 @@ static variable *allocated(dw_module *module, const dw_ptx_symbol *symbol, dw_re
         return NULL;
     }
     found = dw_arena_take(&module->ptx->arena, sizeof *found);
-    uint8_t *bytes = found != NULL
-                         ? dw_heap_allocate(symbol->bytes, site_of(module, symbol))
-                         : NULL;
+    uint8_t *bytes =
+        found != NULL ? dw_heap_allocate(symbol->bytes, site_of(module, symbol)) : NULL;
     if (bytes == NULL) {
         dw_refuse_call(refusal, DW_ERROR_OUT_OF_MEMORY, "the host has no memory for `%.100s`",
                        symbol->name);

@@ -4,8 +4,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#define FIND(library, function)                                                                    \
-    (__extension__(__typeof__(function) *) dlsym(library, #function))
+#define FIND(library, function) (__extension__(__typeof__(function) *) dlsym(library, #function))
 
 int main(int argc, char **argv)
 {

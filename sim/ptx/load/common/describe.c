@@ -11,6 +11,9 @@ typedef struct survey {
     bool *reached;
     const dw_ptx_symbol **waiting;
     size_t waiting_count;
+    dw_shared_slot *shared;
+    size_t shared_count;
+    bool lacks_memory;
 } survey;
 
 static void reach(survey *state, const dw_ptx_symbol *symbol)
@@ -32,15 +35,24 @@ static void reach_operand(survey *state, const dw_ptx_operand *operand)
     }
 }
 
+static void add_shared(survey *state, const dw_ptx_symbol *variable)
+{
+    dw_shared_slot *grown = realloc(state->shared, (state->shared_count + 1) * sizeof *grown);
+    state->lacks_memory |= grown == NULL;
+    if (grown != NULL) {
+        state->shared = grown;
+        grown[state->shared_count++] = (dw_shared_slot){variable, 0};
+    }
+    state->info->uses_dynamic_shared |= variable->is_extern;
+}
+
 static void survey_variable(survey *state, const dw_ptx_symbol *variable)
 {
     dw_kernel_info *info = state->info;
-    size_t *total = variable->space == DW_PTX_SHARED  ? &info->static_shared_bytes
-                    : variable->space == DW_PTX_LOCAL ? &info->local_bytes
-                    : variable->space == DW_PTX_CONST ? &info->const_bytes
-                                                      : NULL;
-    info->uses_dynamic_shared |= variable->space == DW_PTX_SHARED && variable->is_extern;
-    if (total != NULL && !variable->is_extern) {
+    if (variable->space == DW_PTX_SHARED) {
+        add_shared(state, variable);
+    } else if (variable->space == DW_PTX_LOCAL || variable->space == DW_PTX_CONST) {
+        size_t *total = variable->space == DW_PTX_LOCAL ? &info->local_bytes : &info->const_bytes;
         *total = dw_align_up(*total, variable->alignment) + variable->bytes;
     }
     for (const dw_ptx_datum *datum = variable->initial; datum != NULL; datum = datum->next) {
@@ -64,10 +76,12 @@ static void survey_function(survey *state, dw_ptx_function *function)
 
 static bool measure_memory(dw_ptx_module *ptx, const dw_ptx_function *kernel, dw_kernel_info *info)
 {
-    survey state = {ptx, info, calloc(ptx->symbol_count, sizeof(bool)),
-                    (const dw_ptx_symbol **)calloc(ptx->symbol_count, sizeof(void *)), 0};
-    const bool has_memory = state.reached != NULL && state.waiting != NULL;
-    if (has_memory) {
+    survey state = {.ptx = ptx,
+                    .info = info,
+                    .reached = calloc(ptx->symbol_count, sizeof(bool)),
+                    .waiting = (const dw_ptx_symbol **)calloc(ptx->symbol_count, sizeof(void *))};
+    state.lacks_memory = state.reached == NULL || state.waiting == NULL;
+    if (!state.lacks_memory) {
         reach(&state, kernel->symbol);
     }
     for (size_t i = 0; i < state.waiting_count; i++) {
@@ -77,9 +91,13 @@ static bool measure_memory(dw_ptx_module *ptx, const dw_ptx_function *kernel, dw
             survey_variable(&state, state.waiting[i]);
         }
     }
+    if (state.shared != NULL) {
+        info->static_shared_bytes = dw_place_shared(ptx, state.shared, state.shared_count);
+    }
+    free(state.shared);
     free(state.reached);
     free((void *)state.waiting);
-    return has_memory;
+    return !state.lacks_memory;
 }
 
 static bool list_parameters(dw_ptx_module *ptx, const dw_ptx_function *kernel, dw_kernel_info *info)
@@ -87,15 +105,18 @@ static bool list_parameters(dw_ptx_module *ptx, const dw_ptx_function *kernel, d
     info->parameter_count = kernel->parameter_count;
     dw_parameter_info *list =
         dw_arena_take(&ptx->arena, (info->parameter_count + 1) * sizeof *list);
+    uint64_t *offsets = dw_arena_take(&ptx->arena, (info->parameter_count + 1) * sizeof *offsets);
+    if (list == NULL || offsets == NULL) {
+        return false;
+    }
+    info->parameter_bytes = dw_lay_out_arguments(kernel, offsets);
     const dw_ptx_symbol *each = kernel->symbols;
-    for (size_t i = 0; list != NULL && i < info->parameter_count; i++, each = each->next) {
-        list[i] = (dw_parameter_info){each->name, dw_ptx_types[each->type].name,
-                                      dw_align_up(info->parameter_bytes, each->alignment),
-                                      each->bytes};
-        info->parameter_bytes = list[i].offset + list[i].bytes;
+    for (size_t i = 0; i < info->parameter_count; i++, each = each->next) {
+        list[i] =
+            (dw_parameter_info){each->name, dw_ptx_types[each->type].name, offsets[i], each->bytes};
     }
     info->parameters = list;
-    return list != NULL;
+    return true;
 }
 
 static dw_dim3 dim_of(const uint32_t shape[3])

@@ -1,9 +1,10 @@
-/* Shared variables get the offsets that ptxas 13.0 gives them, as measured on an H200. */
+/* The offsets that ptxas 13.0 gives parameters and, as measured on an H200, shared variables.
+ * This needs no translation, and is part of the GPU back end too. */
 #include <stdlib.h>
 
 #include "ptx/emit/storage.h"
 
-enum { MOST_SHARED_BYTES = 1 << 24, LEAST_DYNAMIC_ALIGNMENT = 16 };
+enum { LEAST_DYNAMIC_ALIGNMENT = 16 };
 
 typedef enum group { VISIBLE, OF_KERNEL, OF_MODULE, OF_CALLEE, DYNAMIC } group;
 
@@ -52,29 +53,18 @@ uint64_t dw_place_shared(const dw_ptx_module *module, dw_shared_slot *slots, siz
     return bytes;
 }
 
-void dw_lay_out_shared(dw_translation *translation)
+uint64_t dw_lay_out_arguments(const dw_ptx_function *kernel, uint64_t *offsets)
 {
-    const uint32_t count = translation->shared.count;
-    dw_shared_slot *slots = dw_ptx_take(&translation->work, count * sizeof *slots);
-    dw_shared_variable *variables = dw_ptx_take(&translation->work, count * sizeof *variables);
-    for (uint32_t i = 0; i < count; i++) {
-        slots[i].symbol = translation->shared.symbols[i];
-    }
-    translation->result.kernel.shared_bytes = dw_place_shared(translation->module, slots, count);
-    translation->result.shared_variables = variables;
-    for (const dw_shared_slot *slot = slots; slot < slots + count; slot++) {
-        const dw_ptx_symbol *symbol = slot->symbol;
-        if (slot->offset + symbol->bytes > MOST_SHARED_BYTES) {
-            translation->work.line = symbol->line;
-            dw_ptx_fail(&translation->work, "`%.100s` does not fit in shared memory", symbol->name);
+    uint64_t bytes = 0;
+    const dw_ptx_symbol *parameter = kernel->symbols;
+    for (uint32_t i = 0; i < kernel->parameter_count; i++, parameter = parameter->next) {
+        bytes = dw_align_up(bytes, parameter->alignment);
+        if (offsets != NULL) {
+            offsets[i] = bytes;
         }
-        dw_text_append(&translation->code, "enum { %s = %u };\n", dw_shared_name(symbol).text,
-                       (uint32_t)slot->offset);
-        if (!symbol->is_extern) {
-            variables[translation->result.shared_variable_count++] =
-                (dw_shared_variable){symbol->name, (uint32_t)slot->offset, (uint32_t)symbol->bytes};
-        }
+        bytes += parameter->bytes;
     }
+    return bytes;
 }
 
 dw_phrase dw_shared_name(const dw_ptx_symbol *variable)
