@@ -62,6 +62,11 @@ static dw_cta *owner_of(const dw_thread *self, uint64_t address, const char *wha
 {
     const uint32_t ranks = self->cluster->run->cluster_ctas;
     if (address >> DW_RANK_SHIFT >= ranks) {
+        if (address >> DW_RANK_SHIFT == DW_FOREIGN_RANK &&
+            dw_translation_of(self->cluster->run->kernel) != NULL) {
+            dw_fail(self, DW_KIND_WRONG_SPACE,
+                    "%s takes a pointer into shared memory, and this one is not", what);
+        }
         dw_fail(self, DW_KIND_OUT_OF_BOUNDS,
                 "%s at shared address 0x%llx is outside this cluster of %u CTA%s", what,
                 (unsigned long long)address, ranks, ranks == 1 ? "" : "s");
@@ -204,8 +209,6 @@ static const char *space_problem(uint32_t spaces)
     case DW_SPACE_GLOBAL: return "must be in global memory";
     case DW_SPACE_CONSTANT | DW_SPACE_GLOBAL: return "must be an argument or in global memory";
     case DW_SPACE_CONSTANT: return "must be in constant memory";
-    case DW_SPACE_LOCAL: return "must be in local memory";
-    case DW_SPACE_CONSTANT | DW_SPACE_LOCAL: return "must be in a parameter";
     case DW_SPACE_OWN_SHARED: return "must be in the caller's own shared memory";
     case DW_SPACE_SHARED: return "must be in shared memory";
     case DW_SPACE_DEVICE: return "must be in global or shared memory";

@@ -135,6 +135,12 @@ static size_t find_room(const dw_allocation *heap, size_t from, size_t count, ui
     return 0;
 }
 
+static bool was_used(const dw_allocation *heap, size_t first, size_t count)
+{
+    const uint8_t *states = states_of(heap) + first;
+    return memchr(states, FREED, count) != NULL || memchr(states, FREED_HEADER, count) != NULL;
+}
+
 static void mark_block(const dw_thread *self, const dw_allocation *heap, size_t first, size_t bytes)
 {
     const size_t count = (bytes + GRANULE - 1) / GRANULE;
@@ -161,7 +167,7 @@ void *dw_device_malloc(dw_thread *self, uint64_t bytes, uint64_t alignment)
     if (first == 0) {
         return NULL;
     }
-    if (memchr(states_of(heap) + first, FREED, count) != NULL) {
+    if (was_used(heap, first, count)) {
         synchronize(self, heap, DW_ACQUIRE);
     }
     mark_block(self, heap, first, bytes);

@@ -8,6 +8,9 @@
 /* Values of a kernel's `has_hooks`. */
 enum { DW_HOOKED = 1, DW_TRANSLATED = 2 };
 
+/* The rank in a shared address that was made from a pointer to other memory. */
+enum { DW_FOREIGN_RANK = 0x80 };
+
 enum { DW_NEEDS_DEVICE_HEAP = 1, DW_NEEDS_RESERVED_SHARED = 2 };
 
 /* A place in the program's source. */

@@ -8,6 +8,8 @@
 #include "engine/blame.h"
 #include "isa/debug.h"
 
+#define FLOATS "eEfFgGaA"
+
 enum { MOST_ARGUMENTS = 32, MOST_WIDTH = 1 << 20, NO_PRECISION = -1 };
 
 typedef struct printing {
@@ -25,6 +27,7 @@ typedef struct conversion {
     int precision;
     uint32_t bytes; /* of an integer */
     char length;    /* its last letter, or 0 */
+    bool is_doubled; /* as in `hh` and `ll` */
     char letter;
 } conversion;
 
@@ -79,10 +82,13 @@ static void read_length(printing *p, conversion *c)
     c->bytes = sizeof(int32_t);
     for (; is_one_of(p->next, "hljztL"); advance(p)) {
         c->bytes = p->next != 'h' ? sizeof(int64_t) : c->length == 'h' ? 1 : sizeof(int16_t);
+        c->is_doubled = c->length == p->next;
         c->length = p->next;
     }
-    if (c->bytes == 1 || is_one_of(c->length, "jztL")) {
-        warn_of_garbling(p, "the lengths `hh`, `j`, `z`, `t` and `L`");
+    if (c->bytes == 1 || is_one_of(c->length, "jztL") ||
+        (c->is_doubled && is_one_of(p->next, FLOATS))) {
+        warn_of_garbling(p, dw_phrase_of("the length `%.*s` there", 1 + c->is_doubled,
+                                         (char[]){c->length, c->length}).text);
     }
 }
 
@@ -148,7 +154,7 @@ static void print_conversion(printing *p, const conversion *c)
 {
     if (is_one_of(c->letter, "diouxX")) {
         print_integer(p, c);
-    } else if (is_one_of(c->letter, "eEfFgGaA")) {
+    } else if (is_one_of(c->letter, FLOATS)) {
         append(p, c, "", c->width, c->precision, dw_bits_as_f64(take_argument(p, sizeof(double))));
     } else if (c->letter == 'p') {
         append(p, c, "", c->width, c->precision, (void *)take_argument(p, sizeof(void *)));

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "engine/constants.h"
 #include "engine/pages.h"
 #include "isa/atomic.h"
 #include "isa/instruction.h"
@@ -15,7 +16,8 @@ static const dw_access weak[] = {
 
 static inline bool is_in_live_frame(const dw_rt_thread *c, dw_address address, size_t bytes)
 {
-    for (const dw_rt_frame *frame = c->frame; frame != NULL; frame = frame->caller) {
+    const dw_rt_frame *frame = address >= c->local_window ? c->frame : NULL;
+    for (; frame != NULL; frame = frame->caller) {
         if (address >= (uintptr_t)frame->bytes) {
             const size_t offset = address - (uintptr_t)frame->bytes;
             return offset < frame->size && bytes <= frame->size - offset;
@@ -34,6 +36,11 @@ static dw_place locate(const dw_rt_thread *c, const dw_thread *self, dw_address 
         dw_fail(self, DW_KIND_OUT_OF_BOUNDS,
                 "%s of %zu byte%s in local memory is outside the variables of the active functions",
                 demand.what, demand.bytes, demand.bytes == 1 ? "" : "s");
+    }
+    if (demand.spaces == (DW_SPACE_CONSTANT | DW_SPACE_LOCAL) && !is_local &&
+        !dw_is_argument(self->cluster->run, address, demand.bytes)) {
+        dw_fail(self, DW_KIND_OUT_OF_BOUNDS, "%s is outside the kernel's %zu bytes of parameters",
+                demand.what, self->cluster->run->kernel->args_bytes);
     }
     return dw_locate(self, address, demand);
 }
