@@ -60,7 +60,7 @@ void *dw_map_obtain(dw_cluster *cluster, dw_address_map *map, const void *addres
 void dw_map_clear(dw_address_map *map, void (*release)(void *record))
 {
     for (size_t i = 0; i < map->capacity; i++) {
-        if (map->entries[i].record != NULL) {
+        if (map->entries[i].record != NULL && release != NULL) {
             release(map->entries[i].record);
         }
     }

@@ -17,7 +17,7 @@ void *dw_map_find(const dw_address_map *map, const void *address);
 /* A new record is zeroed. Aborts the cluster if memory runs out. */
 void *dw_map_obtain(dw_cluster *cluster, dw_address_map *map, const void *address, size_t bytes);
 
-/* Calls `release` on each record first. */
+/* Calls `release` on each record first, unless it is NULL. */
 void dw_map_clear(dw_address_map *map, void (*release)(void *record));
 
 #endif

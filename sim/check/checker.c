@@ -140,6 +140,7 @@ static void end_cluster(dw_cluster *cluster)
     pause_cluster(cluster);
     leave_legacy(cluster);
     dw_ordering_forget_cluster(cluster);
+    dw_map_clear(&watch->bulk_stores, NULL);
     for (uint32_t rank = 0; rank < cluster->run->cluster_ctas; rank++) {
         dw_barriers_forget_cta(&watch->ctas[rank]);
         dw_phases_forget_cta(&watch->ctas[rank]);

@@ -5,6 +5,7 @@
 #include "check/peers.h"
 #include "check/phases.h"
 #include "check/races.h"
+#include "check/same_value.h"
 
 enum { KNOWN_CHANGES = 8 };
 
@@ -21,9 +22,16 @@ typedef struct change {
 typedef struct sweep {
     dw_inspection seen;
     change known[KNOWN_CHANGES];
-    uint32_t changes;  /* how many it has learnt; the oldest make room */
-    cell_past written; /* of a read: the writes that it was last set against */
+    uint32_t changes;   /* how many it has learnt; the oldest make room */
+    bool replaces_past; /* of a write: some cell had one */
+    cell_past written;  /* of a read: the writes that it was last set against */
 } sweep;
+
+typedef struct bulk_store {
+    uint64_t digest;
+    dw_where where;
+    bool replaced_past;
+} bulk_store;
 
 static bool is_same_link(dw_link a, dw_link b)
 {
@@ -99,6 +107,7 @@ static void sweep_written_cell(dw_inspection *seen, dw_open_page *open, uint32_t
     const cell_past before = past_of(open->page, cell);
     if (!repeat_if_known(state, &before, open, cell)) {
         change *learnt = begin_change(state, open->supply, before);
+        state->replaces_past |= !is_same_past(&before, &(cell_past){0});
         dw_inspect_cell(seen, open, cell);
         learnt->after = shared(open->supply, past_of(open->page, cell));
     }
@@ -161,6 +170,42 @@ static dw_place place_of(const dw_footprint *footprint)
     return place;
 }
 
+static void sweep_pieces(sweep *state, const dw_footprint *footprint)
+{
+    dw_inspection *seen = &state->seen;
+    for (size_t i = 0; i < footprint->piece_count; i++) {
+        seen->offset = (size_t)(footprint->pieces[i].host - seen->now.place->host);
+        if (footprint->kind == DW_READ) {
+            dw_visit_cells(seen, footprint->pieces[i].bytes, sweep_read_cell);
+        } else {
+            dw_visit_cells(seen, footprint->pieces[i].bytes, sweep_written_cell);
+        }
+    }
+    for (uint32_t i = 0; i < state->changes && i < KNOWN_CHANGES; i++) {
+        forget(&seen->now.space->supply, &state->known[i]);
+    }
+}
+
+/* In CUTLASS's epilogue every lane of a warp issues the same store. */
+static void sweep_store(sweep *state, const dw_footprint *footprint)
+{
+    const dw_thread *thread = state->seen.now.thread;
+    dw_cluster_watch *watch = dw_watch_of(thread->cluster);
+    bulk_store *last = dw_map_obtain(thread->cluster, &watch->bulk_stores,
+                                     state->seen.now.place->host, sizeof *last);
+    const uint64_t digest = dw_digest_footprint(watch->bulk_source, footprint);
+    state->seen.repeated = digest == last->digest ? last->where : DW_NOWHERE;
+    sweep_pieces(state, footprint);
+    if (!state->seen.repeats) {
+        last->replaced_past = state->replaces_past;
+    } else if (last->replaced_past) {
+        /* That is the past which this one should have been checked against. */
+        dw_depends_on_schedule(thread->cluster, DW_DEPENDS_BEYOND_MOVES);
+    }
+    last->digest = digest;
+    last->where = thread->where;
+}
+
 void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
 {
     if (footprint->piece_count == 0) {
@@ -177,16 +222,13 @@ void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
                        footprint->kind == DW_READ &&
                            footprint->completion == DW_COMPLETES_ON_MBARRIER);
     }
-    for (size_t i = 0; i < footprint->piece_count; i++) {
-        state.seen.offset = (size_t)(footprint->pieces[i].host - place.host);
-        if (footprint->kind == DW_READ) {
-            dw_visit_cells(&state.seen, footprint->pieces[i].bytes, sweep_read_cell);
-        } else {
-            dw_visit_cells(&state.seen, footprint->pieces[i].bytes, sweep_written_cell);
-        }
+    if (footprint->completion == DW_COMPLETES_WITH_BULK_READS) {
+        dw_watch_of(thread->cluster)->bulk_source = dw_digest_footprint(0, footprint);
     }
-    for (uint32_t i = 0; i < state.changes && i < KNOWN_CHANGES; i++) {
-        forget(&state.seen.now.space->supply, &state.known[i]);
+    if (footprint->kind == DW_WRITE && place.cta == NULL && !thread->cluster->run->config.strict) {
+        sweep_store(&state, footprint);
+    } else {
+        sweep_pieces(&state, footprint);
     }
     /* Tiles have padding, and rows whose results are thrown away. */
     dw_check_written(&state.seen, true);

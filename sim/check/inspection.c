@@ -174,16 +174,26 @@ static void inspect_read(dw_inspection *seen, dw_open_page *open, uint32_t cell)
                  cell);
 }
 
+static bool repeats_store(const dw_inspection *seen, const dw_record_pool *pool, dw_link weak)
+{
+    const dw_accessor *now = &seen->now;
+    if (seen->repeated != DW_NOWHERE) {
+        const dw_deed *last = &dw_record_at(pool, weak)->deed;
+        return last->where == seen->repeated && last->cluster == now->party.deed.cluster &&
+               find(now, weak, false).record != 0;
+    }
+    const dw_link rival = seen->may_repeat_value ? find(now, weak, false) : (dw_link){0, 0};
+    return rival.record != 0 &&
+           dw_may_repeat_value(now, seen->transfer,
+                               &(dw_party){dw_record_at(pool, rival)->deed, rival.thread});
+}
+
 static void inspect_write(dw_inspection *seen, dw_open_page *open, uint32_t cell)
 {
     const dw_accessor *now = &seen->now;
     const dw_link weak = dw_shadow_get(open->page, DW_WEAK_WRITES, cell);
-    const dw_link rival = seen->may_repeat_value ? find(now, weak, false) : (dw_link){0, 0};
-    const bool repeats =
-        rival.record != 0 &&
-        dw_may_repeat_value(
-            now, seen->transfer,
-            &(dw_party){dw_record_at(open->supply->pool, rival)->deed, rival.thread});
+    const bool repeats = repeats_store(seen, open->supply->pool, weak);
+    seen->repeats |= repeats;
     if (!repeats) {
         scan(seen, weak);
         scan(seen, dw_shadow_get(open->page, DW_WEAK_READS, cell));

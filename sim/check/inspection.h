@@ -9,9 +9,11 @@ typedef struct dw_inspection {
     dw_accessor now;
     const dw_transfer *transfer; /* if the access is a cp.async or a st.async */
     bool may_repeat_value;       /* a store, which is no race with one of the same value */
-    size_t offset;               /* of the cell, from the place's start */
+    dw_where repeated; /* a bulk store of these very bytes was issued there; or DW_NOWHERE */
+    size_t offset;     /* of the cell, from the place's start */
     bool some_written;
     bool some_unwritten;
+    bool repeats; /* somewhere it has only repeated an unordered store */
 } dw_inspection;
 
 /* Of an access that the thread makes itself, now. */

@@ -134,6 +134,9 @@ static void report(const dw_accessor *now, size_t offset, const dw_party *earlie
 void dw_report_conflict(const dw_accessor *now, size_t offset, const dw_party *earlier,
                         bool by_idiom)
 {
+    if (dw_is_toolkit_scratch(now)) {
+        return;
+    }
     if (!by_idiom) {
         const bool async = dw_is_async(&now->party.deed) || dw_is_async(&earlier->deed);
         report(now, offset, earlier, async ? DW_KIND_ASYNC_RACE : DW_KIND_RACE);
@@ -211,16 +214,5 @@ void dw_finish_race_reports(dw_cluster *cluster)
         watch->races = found->next;
         finish(found);
         free(found);
-    }
-}
-
-void dw_report_unwritten(const dw_accessor *now)
-{
-    const dw_actor reader = {now->thread, now->party.deed.where};
-    if (!dw_diagnoses_fold(&now->thread->cluster->diagnoses, DW_KIND_UNINITIALIZED_READ,
-                           reader.where, DW_NOWHERE)) {
-        (void)dw_blame_once(reader, DW_NOWHERE, DW_KIND_UNINITIALIZED_READ,
-                            "%s uses %s, which nobody has written", dw_name_deed(&now->party.deed),
-                            dw_name_place(now->place, now->thread->cta).text);
     }
 }

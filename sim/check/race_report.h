@@ -5,6 +5,15 @@
 
 #include "check/chains.h"
 
+/* Cooperative groups keep their scratch below the kernel's own shared memory. They reset it with
+ * atomics before anyone has written it, and take a shuffle to order a warp's accesses. */
+static inline bool dw_is_toolkit_scratch(const dw_accessor *now)
+{
+    const dw_run *run = now->thread->cluster->run;
+    return now->place->cta != NULL && dw_shared_offset(now->place) < run->shared_begin &&
+           !run->config.strict;
+}
+
 /* The access conflicts, `offset` bytes in, with an earlier one. Either nothing orders the two or,
  * with `by_idiom`, only an mbarrier whose scope is too narrow. */
 void dw_report_conflict(const dw_accessor *now, size_t offset, const dw_party *earlier,

@@ -19,6 +19,17 @@ static uint64_t digest(const dw_place *place)
     return hash;
 }
 
+uint64_t dw_digest_footprint(uint64_t hash, const dw_footprint *footprint)
+{
+    for (size_t i = 0; i < footprint->piece_count; i++) {
+        const dw_place piece = {.host = footprint->pieces[i].host,
+                                .bytes = footprint->pieces[i].bytes};
+        const uint64_t part = footprint->kind == DW_READ ? digest(&piece) : (uintptr_t)piece.host;
+        hash = dw_mix(dw_mix(hash + part) + piece.bytes);
+    }
+    return hash;
+}
+
 static const dw_transfer *in_flight_over(const dw_cluster *cluster, const dw_place *place)
 {
     for (const dw_async_queue *queue = cluster->queues; queue != NULL; queue = queue->next) {

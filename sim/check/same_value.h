@@ -13,6 +13,9 @@
 bool dw_may_repeat_value(const dw_accessor *now, const dw_transfer *transfer,
                          const dw_party *rival);
 
+/* Mixes a footprint into a hash: the bytes that it reads, or the places that it writes. */
+uint64_t dw_digest_footprint(uint64_t hash, const dw_footprint *footprint);
+
 /* Call before the next access, which is by `next` and reads `read_bytes` (0 for a write). */
 void dw_answer_question(dw_cluster *cluster, const dw_thread *next, size_t read_bytes);
 

@@ -60,8 +60,8 @@ typedef struct dw_listener {
     void (*copies_completed)(const dw_thread *thread, uint32_t copies);
 
     void (*proxy_fence)(const dw_thread *thread, dw_proxy_space space);
-    /* At its issue; one that signals an mbarrier, after that `signal`. A wgmma's thread is its
-     * warp's first lane, and the warp has just met. */
+    /* At its issue; one that signals an mbarrier, after that `signal`; a copy's destination, just
+     * after its source. A wgmma's thread is its warp's first lane, and the warp has just met. */
     void (*async_access)(const dw_thread *thread, const dw_footprint *footprint);
     /* A wait has covered the thread's first `groups` bulk groups, or only their reads. */
     void (*bulk_groups_completed)(const dw_thread *thread, uint32_t groups, bool only_reads);

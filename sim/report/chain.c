@@ -1,57 +1,12 @@
 #include "report/chain.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
+#include "engine/authors.h"
 #include "report/demangle.h"
 #include "report/memo.h"
 
 enum { FUNCTION_WIDTH = 40, MOST_FRAMES = 32, MOST_BRIEF_CALLERS = 3 };
-
-/* An algorithm's line says more than the line of a wrapper around one instruction. */
-typedef enum author { USER, LIBRARY, WRAPPER } author;
-
-/* The first match counts. docs/ptx-modules.md states these rules. */
-static const struct {
-    const char *pattern;
-    author author;
-} authors[] = {
-    {"*.cu", USER},
-    {"*/cutlass/arch/*", WRAPPER},
-    {"*/cute/arch/*", WRAPPER},
-    {"*include/cutlass/*", LIBRARY},
-    {"*include/cute/*", LIBRARY},
-    {"*include/cub/*", LIBRARY},
-    {"*/cccl/cub/*", LIBRARY},
-    {"*include/thrust/*", LIBRARY},
-    {"*/cccl/thrust/*", LIBRARY},
-    {"*/libcudacxx/include/*", WRAPPER},
-    {"*/targets/*/include/*", WRAPPER},
-    {"*/bin/..*/include/*", WRAPPER},
-    {"*/cuda/include/*", WRAPPER},
-    {"*/cuda-[0-9]*/include/*", WRAPPER},
-    {"*/nvidia/*/include/*", WRAPPER},
-    {"*/include/c++/*", WRAPPER},
-    {"*/lib/clang/*", WRAPPER},
-    {"/usr/include/*", WRAPPER},
-    {"*/triton/language/*", WRAPPER},
-    {"*/hw/device/*.cuh", WRAPPER},
-    {"*/include/drywarp/*", WRAPPER},
-    {"*/site-packages/*", LIBRARY},
-    {"*/dist-packages/*", LIBRARY},
-    {"*/_deps/*", LIBRARY},
-    {"*third_party/*", LIBRARY},
-};
-
-static author author_of(const dw_location *frame)
-{
-    for (size_t i = 0; i < sizeof authors / sizeof *authors; i++) {
-        if (fnmatch(authors[i].pattern, frame->file, 0) == 0) {
-            return authors[i].author;
-        }
-    }
-    return USER;
-}
 
 static const dw_location *first_known(const dw_location *frame)
 {
@@ -95,8 +50,8 @@ const dw_location *dw_chain_of(const dw_kernel *kernel, dw_where where)
 const dw_location *dw_own_frame(const dw_location *chain)
 {
     const dw_location *own = chain;
-    for (; chain != NULL && author_of(own) != USER; chain = dw_caller_of(chain)) {
-        own = author_of(chain) < author_of(own) ? chain : own;
+    for (; chain != NULL && dw_author_of(own) != DW_BY_USER; chain = dw_caller_of(chain)) {
+        own = dw_author_of(chain) < dw_author_of(own) ? chain : own;
     }
     return own;
 }
@@ -127,7 +82,7 @@ uint64_t dw_callers_identity(const dw_kernel *kernel, dw_where where)
 /* A library's folders would only take up room. */
 static void append_line(dw_text *out, const dw_location *frame)
 {
-    const char *file = author_of(frame) == USER ? frame->file : base_name(frame->file);
+    const char *file = dw_author_of(frame) == DW_BY_USER ? frame->file : base_name(frame->file);
     dw_text_append(out, "%s:%u", file, frame->line);
 }
 

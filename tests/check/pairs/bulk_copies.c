@@ -83,9 +83,34 @@ DW_KERNEL_WITH_SHARED(read_wait_leaves_the_destination, pair_args, args, scratch
 DW_KERNEL_WITH_SHARED(stores_are_unordered, pair_args, args, scratch, s)
 {
     set_up_proxies(s, 1);
+    s->data[CHUNK_WORDS] = MESSAGE;
+    dw_fence_proxy_async();
     start_store(global_board(args)->data, s->data);
     args->faulty ? dw_cp_async_bulk_wait_group_read(0) : dw_cp_async_bulk_wait_group(0);
     store_chunk(global_board(args)->data, &s->data[CHUNK_WORDS]);
+}
+
+enum { ALL_LANES_REPEAT_IT, AFTER_A_READ, ONE_LANE_DIFFERS, SOURCE_CHANGES };
+
+/* In the twin only lane 0 stores. */
+DW_KERNEL_WITH_SHARED(store_repeated, pair_args, args, scratch, s)
+{
+    set_up_proxies(s, 1);
+    if (actor() == 0) {
+        s->data[0] = MESSAGE + (args->variant == AFTER_A_READ ? args->out[1] : 0);
+        dw_fence_proxy_async();
+    }
+    dw_syncthreads();
+    if (args->faulty || actor() == 0) {
+        start_store(args->out, &s->data[args->variant == ONE_LANE_DIFFERS && actor() == 9 ? 4 : 0]);
+        dw_cp_async_bulk_wait_group_read(0);
+    }
+    dw_syncthreads();
+    if (args->variant == SOURCE_CHANGES && args->faulty && actor() == 0) {
+        s->data[1] = 1;
+        dw_fence_proxy_async();
+        store_chunk(args->out, s->data);
+    }
 }
 
 /* The copy's completion publishes the copy, and nothing else that its issuer did. */
@@ -266,6 +291,11 @@ static const pair pairs[] = {
     {&read_wait_leaves_the_destination, 1, WARPS(2), IS_ORDERED, .findings = "async-race @read @store"},
     {&read_wait_leaves_the_destination, 1, CLUSTERS(2), IS_ORDERED, .findings = "async-race @read @store"},
     {&stores_are_unordered, .findings = "async-race @store"},
+    {&store_repeated, ALL_LANES_REPEAT_IT, LANES(32), PROVED, IS_ORDERED, .findings = ""},
+    {&store_repeated, ALL_LANES_REPEAT_IT, LANES(32), STRICT, IS_ORDERED, .findings = "async-race @store"},
+    {&store_repeated, AFTER_A_READ, LANES(32), IS_ORDERED, .findings = ""},
+    {&store_repeated, ONE_LANE_DIFFERS, LANES(32), IS_ORDERED, .findings = "async-race @store"},
+    {&store_repeated, SOURCE_CHANGES, LANES(32), IS_ORDERED, .findings = "async-race @store"},
     {&issuers_write_is_not_published, WARPS(2), PROVED, RACES},
     {&each_target_has_its_own_barrier, CTAS(2), PROVED, IS_ORDERED, .findings = "async-race @read @multicast"},
     {&multicast_over_a_reader, CTAS(2), PROVED, STRICT, .findings = "async-race @multicast @read"},
