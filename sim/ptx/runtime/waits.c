@@ -8,7 +8,8 @@ void dw_rt_before_test(const dw_rt_thread *c)
     dw_thread *self = dw_current;
     const dw_rt_frame *top = c->frame;
     if (!dw_is_probing(self)) {
-        self->local_bytes = top != NULL ? (size_t)(top->bytes - self->stack->bottom) + top->size + 1 : 0;
+        self->local_bytes =
+            top != NULL ? (size_t)(top->bytes - self->stack->bottom) + top->size + 1 : 0;
     }
 }
 
