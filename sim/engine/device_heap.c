@@ -158,8 +158,8 @@ void *dw_device_malloc(dw_thread *self, uint64_t bytes, uint64_t alignment)
         return NULL;
     }
     const size_t count = (bytes + GRANULE - 1) / GRANULE;
-    uint8_t *cursor = about_to_write(self, heap, heap->base + heap->bytes - sizeof(size_t),
-                                     sizeof(size_t));
+    uint8_t *cursor =
+        about_to_write(self, heap, heap->base + heap->bytes - sizeof(size_t), sizeof(size_t));
     size_t from = 0;
     memcpy(&from, cursor, sizeof from);
     size_t first = find_room(heap, from, count, alignment);

@@ -61,7 +61,8 @@ static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses 
     void *copy = aligned_alloc(ARGS_ALIGNMENT,
                                (run->kernel->args_bytes / ARGS_ALIGNMENT + 1) * ARGS_ALIGNMENT);
     run->constants = dw_constants_find(run->kernel);
-    if (dw_services_begin(run) && dw_heap_view_create(&run->heap) && run->constants != NULL && copy != NULL) {
+    if (dw_services_begin(run) && dw_heap_view_create(&run->heap) && run->constants != NULL &&
+        copy != NULL) {
         run->args = memcpy(copy, args, run->kernel->args_bytes);
         run->exit_handlers = &dw_isa_exit_handlers;
         run->listener = run->config.no_check ? NULL : &dw_checker;

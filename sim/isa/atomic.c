@@ -25,11 +25,14 @@ static bool replace_word(void *at, size_t bytes, void *old, uint64_t value)
 {
     switch (bytes) {
     case sizeof(uint8_t):
-        return atomic_compare_exchange_strong((_Atomic uint8_t *)at, (uint8_t *)old, (uint8_t)value);
+        return atomic_compare_exchange_strong((_Atomic uint8_t *)at, (uint8_t *)old,
+                                              (uint8_t)value);
     case sizeof(uint16_t):
-        return atomic_compare_exchange_strong((_Atomic uint16_t *)at, (uint16_t *)old, (uint16_t)value);
+        return atomic_compare_exchange_strong((_Atomic uint16_t *)at, (uint16_t *)old,
+                                              (uint16_t)value);
     case sizeof(uint32_t):
-        return atomic_compare_exchange_strong((_Atomic uint32_t *)at, (uint32_t *)old, (uint32_t)value);
+        return atomic_compare_exchange_strong((_Atomic uint32_t *)at, (uint32_t *)old,
+                                              (uint32_t)value);
     default: return atomic_compare_exchange_strong((_Atomic uint64_t *)at, (uint64_t *)old, value);
     }
 }

@@ -162,7 +162,7 @@ void dw_op_st(const dw_site *site, dw_access_form form, dw_order order, dw_scope
 
 static void swap(const dw_place *place, const dw_update *update, void *old)
 {
-    if (update->operation == DW_CAS) {
+    if (update->compare != NULL) {
         memcpy(old, update->compare, place->bytes);
     }
     while (!dw_atomic_replace(place->host, place->bytes, old, update->value) &&

@@ -25,8 +25,8 @@ typedef struct conversion {
     char flags[sizeof "#0- +"];
     int width;
     int precision;
-    uint32_t bytes; /* of an integer */
-    char length;    /* its last letter, or 0 */
+    uint32_t bytes;  /* of an integer */
+    char length;     /* its last letter, or 0 */
     bool is_doubled; /* as in `hh` and `ll` */
     char letter;
 } conversion;
@@ -46,7 +46,8 @@ static void warn_of_garbling(const printing *p, const char *what)
 {
     dw_warn_of_difference(
         p->printer->self,
-        dw_phrase_of("a GPU's printf garbles %s; here the format means what it does in C", what).text);
+        dw_phrase_of("a GPU's printf garbles %s; here the format means what it does in C", what)
+            .text);
 }
 
 static uint64_t take_argument(printing *p, uint32_t bytes)
@@ -88,7 +89,8 @@ static void read_length(printing *p, conversion *c)
     if (c->bytes == 1 || is_one_of(c->length, "jztL") ||
         (c->is_doubled && is_one_of(p->next, FLOATS))) {
         warn_of_garbling(p, dw_phrase_of("the length `%.*s` there", 1 + c->is_doubled,
-                                         (char[]){c->length, c->length}).text);
+                                         (char[]){c->length, c->length})
+                                .text);
     }
 }
 
@@ -127,8 +129,8 @@ static void append(printing *p, const conversion *c, const char *length, ...)
 static void print_integer(printing *p, const conversion *c)
 {
     const uint32_t spare_bits = 64 - 8 * c->bytes;
-    const uint64_t raised = take_argument(p, c->bytes > sizeof(int32_t) ? c->bytes : sizeof(int32_t))
-                            << spare_bits;
+    const uint64_t raised =
+        take_argument(p, c->bytes > sizeof(int32_t) ? c->bytes : sizeof(int32_t)) << spare_bits;
     append(p, c, "ll", c->width, c->precision,
            is_one_of(c->letter, "di") ? (long long)raised >> spare_bits
                                       : (long long)(raised >> spare_bits));
@@ -139,7 +141,8 @@ static void print_string(printing *p, const conversion *c)
     const uint64_t address = take_argument(p, sizeof address);
     if (address == 0) {
         /* As in the C library, a precision does not cut this word short. */
-        append(p, c, "", c->width, (size_t)c->precision < strlen("(null)") ? 0 : NO_PRECISION, "(null)");
+        append(p, c, "", c->width, (size_t)c->precision < strlen("(null)") ? 0 : NO_PRECISION,
+               "(null)");
         return;
     }
     int length = 0;

@@ -83,9 +83,10 @@ static void gives_the_largest_frame_room(void **state)
 static void refuses_calls_that_cannot_be_made(void **state)
 {
     (void)state;
-    ptx_assert_refused(".extern .func far();\n.func near() { call far; /* @refused */\n}\n" PTX_KERNEL(
-                           "call near;"),
-                       "`far` is not defined");
+    ptx_assert_refused(
+        ".extern .func far();\n.func near() { call far; /* @refused */\n}\n" PTX_KERNEL(
+            "call near;"),
+        "`far` is not defined");
     ptx_assert_refused(".extern .func free(.param .b32 p);\n" PTX_KERNEL("call free, (0);"),
                        "`free` is not defined");
     ptx_assert_refused(".func f(.reg .b32 %a) {}\n" PTX_KERNEL("call f;"), "1 parameters");

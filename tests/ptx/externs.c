@@ -51,7 +51,8 @@ typedef struct message {
 
 static void assert_prints(message given, uint32_t variant, const char *expected, uint32_t result)
 {
-    const ptx_run run = {printing, .variant = variant, .input = &given, .input_bytes = sizeof given};
+    const ptx_run run = {printing, .variant = variant, .input = &given,
+                         .input_bytes = sizeof given};
     uint32_t returned = 0;
     const capture begun = capture_begin(STDOUT_FILENO);
     const dw_status status = ptx_launch(&run, &returned, sizeof returned);
@@ -68,8 +69,8 @@ static void prints_as_a_gpu_does(void **state)
     (void)state;
     assert_prints((message){"%#x %+d %05i %-4u| %hd", {255, 255, 255, 255, 70000}}, 0,
                   "0xff +255 00255 255 | 4464", 5);
-    assert_prints((message){"%d %lld %c %.2lf", {0xFFFFFFFE, 9, 0, 256, 0x142, 9, 0, 0x3FF80000}}, 0,
-                  "-2 1099511627776 B 1.50", 4);
+    assert_prints((message){"%d %lld %c %.2lf", {0xFFFFFFFE, 9, 0, 256, 0x142, 9, 0, 0x3FF80000}},
+                  0, "-2 1099511627776 B 1.50", 4);
     assert_prints((message){"%6.2s|%s|%.3s|%p", {0}}, 1, "    te|(null)||(nil)", 4);
     assert_prints((message){"100%% %5% %y %d %", {6}}, 0, "100% % %y 6 %", 1);
 }
@@ -77,8 +78,8 @@ static void prints_as_a_gpu_does(void **state)
 static void assert_print_finds(message given, const char *outline)
 {
     const capture begun = capture_begin(STDOUT_FILENO);
-    (void)ptx_launch(&(ptx_run){printing, .input = &given, .input_bytes = sizeof given, .words = 24},
-                     NULL, 0);
+    (void)ptx_launch(
+        &(ptx_run){printing, .input = &given, .input_bytes = sizeof given, .words = 24}, NULL, 0);
     free(capture_end(begun));
     assert_findings(outline);
 }
@@ -130,10 +131,10 @@ static void reuses_freed_blocks_without_a_race(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(prints_as_a_gpu_does),
-                                       cmocka_unit_test(checks_what_it_prints),
-                                       cmocka_unit_test(reports_an_assertion_where_the_source_has_it),
-                                       cmocka_unit_test(checks_the_blocks_of_the_heap),
-                                       cmocka_unit_test(reuses_freed_blocks_without_a_race)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(prints_as_a_gpu_does), cmocka_unit_test(checks_what_it_prints),
+        cmocka_unit_test(reports_an_assertion_where_the_source_has_it),
+        cmocka_unit_test(checks_the_blocks_of_the_heap),
+        cmocka_unit_test(reuses_freed_blocks_without_a_race)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,7 +23,8 @@ static bool is_shared(dw_ptx_space space)
 /* A function's parameter is in local memory too. */
 static bool lies_in(const dw_ptx_symbol *variable, dw_ptx_space space)
 {
-    return space == DW_PTX_GENERIC || variable->space == (is_shared(space) ? DW_PTX_SHARED : space) ||
+    return space == DW_PTX_GENERIC ||
+           variable->space == (is_shared(space) ? DW_PTX_SHARED : space) ||
            (space == DW_PTX_LOCAL && dw_is_in_frame(variable));
 }
 
@@ -46,7 +47,8 @@ const char *dw_generic_address(dw_emitter *e, const dw_ptx_operand *operand, dw_
         space = operand->symbol->space;
     }
     if (is_shared(space)) {
-        return dw_format(e, "(c->shared_window + (int32_t)%s)", dw_address_within(e, operand, space));
+        return dw_format(e, "(c->shared_window + (int32_t)%s)",
+                         dw_address_within(e, operand, space));
     }
     const char *address = dw_address_within(e, operand, space);
     switch (space) {
@@ -71,10 +73,10 @@ const char *dw_address_from_generic(dw_emitter *e, const char *generic, dw_ptx_s
 const char *dw_address_in(dw_emitter *e, const dw_ptx_operand *brackets, dw_ptx_space space)
 {
     const dw_ptx_operand *base = first_in(e, brackets);
-    return is_shared(space)
-               ? dw_format(e, "dw_address_of_integer((dw_b32)%s)", dw_address_within(e, base, space))
-               : dw_format(e, "dw_address_of_pointer((void *)(dw_b64)%s)",
-                           dw_generic_address(e, base, space));
+    return is_shared(space) ? dw_format(e, "dw_address_of_integer((dw_b32)%s)",
+                                        dw_address_within(e, base, space))
+                            : dw_format(e, "dw_address_of_pointer((void *)(dw_b64)%s)",
+                                        dw_generic_address(e, base, space));
 }
 
 const char *dw_known_bytes(dw_emitter *e, const dw_ptx_operand *brackets, dw_ptx_space space,

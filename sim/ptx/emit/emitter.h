@@ -29,10 +29,10 @@ typedef struct dw_emitted {
     uint32_t read_count;
     uint32_t write_count;
     uint32_t jump_count;
-    uint32_t site;   /* its index plus 1, or 0 if it has not asked for one */
-    bool has_effect; /* it has a site, or has said so */
+    uint32_t site;    /* its index plus 1, or 0 if it has not asked for one */
+    bool has_effect;  /* it has a site, or has said so */
     bool reads_clock; /* which is no effect, so it may be dropped if its result is dead */
-    bool leaves;     /* unless its guard is false, the next statement does not follow it */
+    bool leaves;      /* unless its guard is false, the next statement does not follow it */
 } dw_emitted;
 
 struct dw_emitter {

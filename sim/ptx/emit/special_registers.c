@@ -3,12 +3,22 @@
 #include "ptx/emit/translation.h"
 
 #define LANE "c->scalars[DW_REGISTER_LANEID]"
-#define AXIS(name, which, axis) {"%" name "." #axis, "c->vectors[DW_REGISTER_" #which "]." #axis}
+#define AXIS(name, which, axis)                                                                    \
+    {                                                                                              \
+        "%" name "." #axis, "c->vectors[DW_REGISTER_" #which "]." #axis                            \
+    }
 #define VECTOR(name, which)                                                                        \
-    AXIS(name, which, x), AXIS(name, which, y), AXIS(name, which, z), {"%" name ".w", "0"}
+    AXIS(name, which, x), AXIS(name, which, y), AXIS(name, which, z),                              \
+    {                                                                                              \
+        "%" name ".w", "0"                                                                         \
+    }
 #define RARE(which) "dw_rt_register(DW_RT_" #which ")"
 /* The ISA leaves the performance counters undefined. An H200's read as zero. */
-#define COUNTER(number) {"%pm" #number, "0"}, {"%pm" #number "_64", "0"}
+#define COUNTER(number)                                                                            \
+    {"%pm" #number, "0"},                                                                          \
+    {                                                                                              \
+        "%pm" #number "_64", "0"                                                                   \
+    }
 
 static const struct {
     const char *name;
@@ -42,7 +52,14 @@ static const struct {
     {"%envreg1", "(" RARE(GRID_WORKSPACE) " >> 32)"},
     {"%envreg2", "(dw_b32)" RARE(GRID_WORKSPACE)},
     {"%current_graph_exec", "0"},
-    COUNTER(0), COUNTER(1), COUNTER(2), COUNTER(3), COUNTER(4), COUNTER(5), COUNTER(6), COUNTER(7),
+    COUNTER(0),
+    COUNTER(1),
+    COUNTER(2),
+    COUNTER(3),
+    COUNTER(4),
+    COUNTER(5),
+    COUNTER(6),
+    COUNTER(7),
 };
 
 typedef struct numbered {
@@ -51,17 +68,21 @@ typedef struct numbered {
 } numbered;
 
 /* By how many bits each is the count of cycles shifted. */
-static const numbered clocks[] = {{"%clock", 0},       {"%clock64", 0},        {"%clock_hi", 32},
-                                  {"%globaltimer", 1}, {"%globaltimer_lo", 1}, {"%globaltimer_hi", 33}, {0}};
+static const numbered clocks[] = {{"%clock", 0},
+                                  {"%clock64", 0},
+                                  {"%clock_hi", 32},
+                                  {"%globaltimer", 1},
+                                  {"%globaltimer_lo", 1},
+                                  {"%globaltimer_hi", 33},
+                                  {0}};
 
 /* Measured on an H200. */
-static const numbered reserved_offsets[] = {
-    {"%reserved_smem_offset_begin", 0},
-    {"%reserved_smem_offset_end", DW_RESERVED_SHARED_END},
-    {"%reserved_smem_offset_cap", DW_RESERVED_SHARED_CAP},
-    {"%reserved_smem_offset_0", 0},
-    {"%reserved_smem_offset_1", 0},
-    {0}};
+static const numbered reserved_offsets[] = {{"%reserved_smem_offset_begin", 0},
+                                            {"%reserved_smem_offset_end", DW_RESERVED_SHARED_END},
+                                            {"%reserved_smem_offset_cap", DW_RESERVED_SHARED_CAP},
+                                            {"%reserved_smem_offset_0", 0},
+                                            {"%reserved_smem_offset_1", 0},
+                                            {0}};
 
 static const numbered *find(const numbered *table, const char *name)
 {

@@ -31,7 +31,7 @@ typedef struct dw_routine {
     uint32_t *uses;  /* by symbol; NULL until they are wanted */
     uint32_t *slots; /* by symbol, or NULL: see wgmma_slots.h */
     uint32_t slot_count;
-    uint32_t value_count; /* the first slots, whose registers are in `w` */
+    uint32_t value_count;      /* the first slots, whose registers are in `w` */
     const dw_wait_plan *plans; /* by statement, or NULL */
     uint32_t evidence_slots;
 } dw_routine;

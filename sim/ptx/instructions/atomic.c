@@ -65,7 +65,8 @@ static atomic take_modifiers(dw_emitter *e, bool returns)
     const uint32_t allowed =
         a.count > 1 ? rules[a.type].vector_operations : rules[a.type].operations;
     if ((allowed >> (a.operation - DW_ADD) & 1) == 0 || a.spaces == 0) {
-        dw_refuse(e, "that operation does not take this %s", a.spaces == 0 ? "state space" : "type");
+        dw_refuse(e, "that operation does not take this %s",
+                  a.spaces == 0 ? "state space" : "type");
     }
     if (rules[a.type].element == DW_DATA_F16 || rules[a.type].element == DW_DATA_BF16) {
         dw_require(e, "noftz");

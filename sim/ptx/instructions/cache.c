@@ -13,7 +13,7 @@ static dw_ptx_space take_global(dw_emitter *e)
 static void emit_prefetch(dw_emitter *e, const void *data)
 {
     (void)data;
-    static const char *const targets[] = {"L1",        "L2", "L2::evict_last", "L2::evict_normal", NULL};
+    static const char *const targets[] = {"L1", "L2", "L2::evict_last", "L2::evict_normal", NULL};
     (void)dw_require_choice(e, targets);
     (void)dw_lone_address(e, dw_operands(e, 1), dw_take_space(e));
 }
@@ -73,10 +73,7 @@ static void emit_createpolicy(dw_emitter *e, const void *data)
 }
 
 const dw_instruction dw_cache_instructions[] = {
-    {"prefetch", emit_prefetch, NULL, 0},
-    {"prefetchu", emit_prefetch, NULL, 0},
-    {"applypriority", emit_applypriority, NULL, 0},
-    {"discard", emit_discard, NULL, 0},
-    {"createpolicy", emit_createpolicy, NULL, 0},
-    {0},
+    {"prefetch", emit_prefetch, NULL, 0},           {"prefetchu", emit_prefetch, NULL, 0},
+    {"applypriority", emit_applypriority, NULL, 0}, {"discard", emit_discard, NULL, 0},
+    {"createpolicy", emit_createpolicy, NULL, 0},   {0},
 };

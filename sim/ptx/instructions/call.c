@@ -221,7 +221,8 @@ static void call_directly(dw_emitter *e, const dw_ptx_symbol *callee)
 
 static const dw_ptx_function *signature_of(dw_emitter *e, const call *site, dw_symbol_list *targets)
 {
-    const dw_ptx_symbol *named = (site->candidates != NULL ? site->candidates : site->target)->symbol;
+    const dw_ptx_symbol *named =
+        (site->candidates != NULL ? site->candidates : site->target)->symbol;
     const dw_ptx_function *signature = named->function;
     if (named->kind != DW_PTX_FUNCTION) {
         *targets = listed_targets(e, named);

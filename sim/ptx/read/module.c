@@ -126,7 +126,7 @@ static void read_directive(dw_parser *parser)
     dw_lexer *lexer = &parser->lexer;
     const bool is_extern = dw_lex_dotted(lexer, "extern");
     const bool is_visible = (dw_lex_dotted(lexer, "visible") || dw_lex_dotted(lexer, "weak") ||
-           dw_lex_dotted(lexer, "common"));
+                             dw_lex_dotted(lexer, "common"));
     if (dw_lex_dotted(lexer, "entry")) {
         read_function(parser, true);
     } else if (dw_lex_dotted(lexer, "func")) {

@@ -30,8 +30,8 @@ static inline bool is_in_live_frame(const dw_rt_thread *c, dw_address address, s
 static dw_place locate(const dw_rt_thread *c, const dw_thread *self, dw_address address,
                        dw_demand demand)
 {
-    const bool is_local =
-        demand.spaces == DW_SPACE_LOCAL || address - c->local_window < self->stack_top - c->local_window;
+    const bool is_local = demand.spaces == DW_SPACE_LOCAL ||
+                          address - c->local_window < self->stack_top - c->local_window;
     if (is_local && !is_in_live_frame(c, address, demand.bytes)) {
         dw_fail(self, DW_KIND_OUT_OF_BOUNDS,
                 "%s of %zu byte%s in local memory is outside the variables of the active functions",
@@ -136,8 +136,7 @@ static inline void *access_shared(const dw_site *site, uint32_t address, uint32_
     const uint64_t offset = address - (cta->rank << DW_RANK_SHIFT);
     if (offset < run->shared_begin || offset + bytes > run->shared_end ||
         (offset & (bytes - 1)) != 0) {
-        return access_in(self, dw_address_of_integer(address), bytes,
-                         DW_SPACE_OWN_SHARED, kind);
+        return access_in(self, dw_address_of_integer(address), bytes, DW_SPACE_OWN_SHARED, kind);
     }
     uint8_t *host = cta->window + offset;
     if (kind != DW_READ || cta->seals != NULL || !goes_unseen(self->cluster)) {
@@ -192,13 +191,15 @@ void dw_rt_update(const dw_rt_thread *c, const dw_site *site, dw_address address
                               (dw_order)form.order,
                               (dw_scope)form.scope,
                               values,
-                              form.operation == DW_CAS ? (const uint8_t *)values + form.bytes : NULL,
+                              form.operation == DW_CAS ? (const uint8_t *)values + form.bytes
+                                                       : NULL,
                               old};
     const dw_place place = locate(c, self, address, demand_for(DW_UPDATE, form.bytes, form.spaces));
     if (place.space == DW_SPACE_PEER_SHARED && form.bytes == sizeof(uint32_t) &&
         dw_data_type_bytes(update.type) < form.bytes) {
-        dw_warn_of_difference(self, "an H200 with ptxas 13.0 adds a pair of halves in another CTA's "
-                                    "memory as one integer; here the sum is the ISA's");
+        dw_warn_of_difference(self,
+                              "an H200 with ptxas 13.0 adds a pair of halves in another CTA's "
+                              "memory as one integer; here the sum is the ISA's");
     }
     dw_make_update(self, &place, &update, NULL);
 }

@@ -12,7 +12,9 @@ static inline uint64_t dw_rt_to_shared(const dw_rt_thread *c, uint64_t generic)
 {
     const uint64_t distance = generic - c->shared_window;
     const uint64_t margin = 1U << 18;
-    return distance + margin < c->shared_span + margin ? distance : (uint64_t)DW_FOREIGN_RANK << 24 | (distance & 0xFFF);
+    return distance + margin < c->shared_span + margin
+               ? distance
+               : (uint64_t)DW_FOREIGN_RANK << 24 | (distance & 0xFFF);
 }
 
 /* A function's parameter has a local address, and those lie above a kernel's. */

@@ -34,8 +34,8 @@ typedef struct dw_rt_thread {
     uint64_t local_window;  /* the generic address of local address 0 */
     uint64_t shared_window; /* and of shared address 0 */
     uint32_t shared_span;   /* of the cluster's windows */
-    uint32_t first_shared; /* the shared address of the first variable */
-    uint64_t clock; /* when it last looked, and how often it has */
+    uint32_t first_shared;  /* the shared address of the first variable */
+    uint64_t clock;         /* when it last looked, and how often it has */
     uint64_t looks;
     bool has_exited;
     dw_dim3 vectors[DW_REGISTER_CLUSTER_NCTAID + 1]; /* by dw_register */
