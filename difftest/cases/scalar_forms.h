@@ -46,8 +46,8 @@ DW_EXTERN const uint32_t *scalar_inputs(case_context *test, size_t rows);
 DW_EXTERN bool scalar_is_special(size_t index);
 
 typedef struct scalar_kernel {
-    const char *text; /* for case_run_ptx */
-    uint32_t words; /* that each thread writes */
+    const char *text;                        /* for case_run_ptx */
+    uint32_t words;                          /* that each thread writes */
     const char *patterns[SCALAR_MOST_WORDS]; /* whose word it is; NULL for padding */
 } scalar_kernel;
 

@@ -11,7 +11,12 @@ static const layout layouts[SCALAR_CLASSES] = {{16, 0}, {32, 0},  {64, 0},  {16,
 
 static uint64_t ones(uint32_t count)
 {
-    return count == 0 ? 0 : UINT64_MAX >> (64 - count);
+    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
+static uint64_t sign_of(layout type, uint64_t negative)
+{
+    return negative * (ones(type.bits - 1) + 1);
 }
 
 static uint64_t bias_of(layout type)
@@ -26,12 +31,23 @@ static uint64_t float_edge(layout type, uint32_t index)
     const uint64_t one = bias_of(type) * unit;
     const uint64_t infinity = 2 * one + unit;
     /* The last NaN is the one that fma.oob looks for. */
-    const uint64_t magnitudes[SCALAR_EDGES / 2] = {
-        0,          1,       unit - 1,       unit,
-        one - unit, one - 1, one,            one + 1,
-        one + unit / 2,      one + unit + unit / 4,  infinity - 2 * unit, infinity - 1,
-        infinity,   infinity + 1, infinity + unit / 2 + 2, infinity + unit - 9};
-    return (uint64_t)(index & 1) << (type.bits - 1) | magnitudes[index / 2];
+    const uint64_t magnitudes[SCALAR_EDGES / 2] = {0,
+                                                   1,
+                                                   unit - 1,
+                                                   unit,
+                                                   one - unit,
+                                                   one - 1,
+                                                   one,
+                                                   one + 1,
+                                                   one + unit / 2,
+                                                   one + unit + unit / 4,
+                                                   infinity - 2 * unit,
+                                                   infinity - 1,
+                                                   infinity,
+                                                   infinity + 1,
+                                                   infinity + unit / 2 + 2,
+                                                   infinity + unit - 9};
+    return sign_of(type, index & 1) | magnitudes[index / 2];
 }
 
 bool scalar_is_special(size_t index)
@@ -51,8 +67,9 @@ static uint64_t integer_edge(layout type, uint32_t index)
 static uint64_t edge(scalar_class kind, uint32_t index)
 {
     static const uint32_t counts[SCALAR_EDGES] = {
-        0,  1,  2,  3,  7,   8,   9,   15,  16,  17,  23,    24,         30,         31,  32,  33,
-        48, 62, 63, 64, 65, 127, 128, 224, 255, 256, 257, 0x10020, 0x7FFFFFFF, 0x80000000, -2U, -1U};
+        0,   1,   2,   3,   7,   8,       9,          15,         16,  17, 23,
+        24,  30,  31,  32,  33,  48,      62,         63,         64,  65, 127,
+        128, 224, 255, 256, 257, 0x10020, 0x7FFFFFFF, 0x80000000, -2U, -1U};
     if (kind == SCALAR_COUNT) {
         return counts[index];
     }
@@ -89,7 +106,7 @@ static uint64_t random_float(case_context *test, layout type)
                                   bias / 2 + near / 2,
                                   case_random(test)};
     const uint64_t exponent = exponents[random_below(test, 8)] & (2 * bias + 1);
-    const uint64_t sign = random_below(test, 2) << (type.bits - 1);
+    const uint64_t sign = sign_of(type, random_below(test, 2));
     return sign | exponent << type.fraction_bits | random_bits(test, type.fraction_bits);
 }
 
@@ -104,7 +121,7 @@ static uint64_t random_value(case_context *test, scalar_class kind, uint64_t pre
         return random_below(test, choice < 12 ? 33 : 70);
     }
     if (choice < 3) {
-        return previous ^ random_below(test, 4) ^ (choice - 1) << (type.bits - 1);
+        return previous ^ random_below(test, 4) ^ sign_of(type, choice - 1);
     }
     if (type.fraction_bits > 0) {
         return random_float(test, type);

@@ -155,9 +155,9 @@ static void put_forms(writer *out, const char *pattern)
 
 static void put_prologue(writer *out)
 {
-    put(out, CASE_PTX_HEADER CASE_PTX_ENTRY "{\n" CASE_PTX_ROWS
-             ".reg .pred %p, %q, %t; .reg .b16 %h, %in16_<99>;\n"
-             ".reg .b32 %d, %w, %o<4>, %in32_<99>; .reg .b64 %x, %in64_<99>;\n");
+    put(out, CASE_PTX_HEADER CASE_PTX_ENTRY
+        "{\n" CASE_PTX_ROWS ".reg .pred %p, %q, %t; .reg .b16 %h, %in16_<99>;\n"
+        ".reg .b32 %d, %w, %o<4>, %in32_<99>; .reg .b64 %x, %in64_<99>;\n");
     for (int32_t i = 0; i < SCALAR_INPUT_WORDS / 2; i++) {
         PUT(out,
             "ld.global.b64 %%in64_%d, [%%in+%d]; cvt.u32.u64 %%in32_%d, %%in64_%d; "

@@ -1,5 +1,7 @@
 #include "scalar_forms.h"
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): patterns are made of parts */
+
 #define INTEGER "{u,s}{16,32,64}"
 #define ANY_INTEGER "{u,s}{8,16,32,64}"
 #define WORD "{u32,s32}"
@@ -64,12 +66,10 @@ const char *const *scalar_bit_patterns(void)
 const char *const *scalar_comparison_patterns(void)
 {
     static const char *const patterns[] = {
-        "setp.{eq,ne}.b{16,32,64} $p, $a, $b",
-        "setp." ORDER "." INTEGER " $p, $a, $b",
+        "setp.{eq,ne}.b{16,32,64} $p, $a, $b", "setp." ORDER "." INTEGER " $p, $a, $b",
         "setp.{lo,ls,hi,hs}.u{16,32,64} $p, $a, $b",
         "setp." FLOAT_ORDER ".{f16,ftz.f16,bf16,f32,ftz.f32,f64} $p, $a, $b",
-        "setp.{lt,equ}{,.ftz}.f16x2 $p|$q, $a, $b",
-        "setp.{ge,neu}.{bf16x2,f32} $p|$q, $a, $b",
+        "setp.{lt,equ}{,.ftz}.f16x2 $p|$q, $a, $b", "setp.{ge,neu}.{bf16x2,f32} $p|$q, $a, $b",
         "setp.le.{and,or,xor}.{s32,f16x2} $p|$q, $a, $b, {,!}$t",
         "set.ne.{u32,s32,f32,f16,bf16}.{b16,u32,s64,f32,f64} $D, $a, $b",
         "set.{gt,leu}.{u16,s16,u32,s32}.{f16,bf16} $D, $a, $b",
@@ -80,10 +80,8 @@ const char *const *scalar_comparison_patterns(void)
         "set.{ne,geu}.{bf16x2,u32,s32}.bf16x2 $D, $a, $b",
         "set.lt.{and,or,xor}.u32.{s32,f16x2} $D, $a, $b, {,!}$t",
         "selp.{b16,u32,s64,f32,f64} $d, $a, $b, $t",
-        "slct.{b16,u32,s64,f32,f64}.{s32,f32} $D, $A, $B, $c",
-        "slct.ftz.b32.f32 $D, $A, $B, $c",
-        "testp.{finite,infinite,number,notanumber,normal,subnormal}.f{32,64} $p, $a",
-        NULL};
+        "slct.{b16,u32,s64,f32,f64}.{s32,f32} $D, $A, $B, $c", "slct.ftz.b32.f32 $D, $A, $B, $c",
+        "testp.{finite,infinite,number,notanumber,normal,subnormal}.f{32,64} $p, $a", NULL};
     return patterns;
 }
 
@@ -124,9 +122,9 @@ const char *const *scalar_approximate_patterns(void)
 
 /* A result that is finite and not zero gives only its sign, and 1. */
 #define KIND(n, result, sign)                                                                      \
-    "; testp.finite.f" n " %p, " result "; setp.ne.and.f" n " %p, " result ", 0.0, %p; @%p and.b" n \
-    " " result ", " result ", " sign "; @%p or.b" n " " result ", " result ", 1; mov.b" n           \
-    " $d, " result
+    "; testp.finite.f" n " %p, " result "; setp.ne.and.f" n " %p, " result                         \
+    ", 0.0, %p; @%p and.b" n " " result ", " result ", " sign "; @%p or.b" n " " result            \
+    ", " result ", 1; mov.b" n " $d, " result
 
 const char *const *scalar_approximate_kind_patterns(void)
 {
@@ -194,3 +192,5 @@ const char *const *scalar_video_patterns(void)
         NULL};
     return patterns;
 }
+
+/* NOLINTEND(bugprone-suspicious-missing-comma) */

@@ -124,7 +124,8 @@ static void stays_within_the_bounds(void **state)
         assert_clean(ptx_launch(&run, results, sizeof results));
         for (size_t i = 0; i < SAMPLES; i++) {
             const long double exact = row->reference(results[i][0]);
-            if (results[i][0] == 0 || !(fabsl(results[i][1] - exact) <= allowed_error(row, exact))) {
+            if (results[i][0] == 0 ||
+                !(fabsl(results[i][1] - exact) <= allowed_error(row, exact))) {
                 fail_msg("`%s` of %a gives %a for %La", row->code, results[i][0], results[i][1],
                          exact);
             }

@@ -10,12 +10,13 @@
 static void the_carry_outlasts_other_instructions(void **state)
 {
     (void)state;
-    const ptx_run run = {.text = PTX_KERNEL(LOAD "setp.eq.u32 %p0, %r2, 2;\n"
-                                                 "add.cc.u32 %r4, %r3, -1;\n"
-                                                 "@!%p0 add.cc.u32 %r4, 0, 0;\n"
-                                                 "add.u32 %r5, %r2, %r3; bra NEXT;\n"
-                                                 "NEXT: { addc.u32 %r6, %r2, 0; }\n"
-                                                 "addc.cc.u32 %r7, 0, 0; addc.u32 %r7, %r7, 8;\n" STORE)};
+    const ptx_run run = {
+        .text = PTX_KERNEL(LOAD "setp.eq.u32 %p0, %r2, 2;\n"
+                                "add.cc.u32 %r4, %r3, -1;\n"
+                                "@!%p0 add.cc.u32 %r4, 0, 0;\n"
+                                "add.u32 %r5, %r2, %r3; bra NEXT;\n"
+                                "NEXT: { addc.u32 %r6, %r2, 0; }\n"
+                                "addc.cc.u32 %r7, 0, 0; addc.u32 %r7, %r7, 8;\n" STORE)};
     ptx_assert_words(&run, (uint32_t[]){2, 5, 3, 9}, 4);
 }
 
@@ -23,21 +24,23 @@ static void a_destination_may_be_a_source(void **state)
 {
     (void)state;
     const ptx_run run = {
-        .text = PTX_KERNEL(LOAD "setp.eq.u32 %p0, %r2, 2;\n"
-                                "setp.gt.and.u32 %p0|%p1, %r2, %r3, %p0; selp.u32 %r4, 7, 8, %p1;\n"
-                                "lop3.and.b32 %r2|%p1, %r2, %r3, 0, 0x0C, %p1; selp.u32 %r5, %r2, 9, %p1;\n"
-                                "mov.u32 %r6, 0x01020304; vadd4.u32.u32.u32 %r6, %r6.b0123, %r6, %r6;\n"
-                                "setp.ne.u32 _|%p0, %r3, 3; selp.u32 %r7, 1, 0, %p0;\n" STORE)};
+        .text = PTX_KERNEL(
+            LOAD "setp.eq.u32 %p0, %r2, 2;\n"
+                 "setp.gt.and.u32 %p0|%p1, %r2, %r3, %p0; selp.u32 %r4, 7, 8, %p1;\n"
+                 "lop3.and.b32 %r2|%p1, %r2, %r3, 0, 0x0C, %p1; selp.u32 %r5, %r2, 9, %p1;\n"
+                 "mov.u32 %r6, 0x01020304; vadd4.u32.u32.u32 %r6, %r6.b0123, %r6, %r6;\n"
+                 "setp.ne.u32 _|%p0, %r3, 3; selp.u32 %r7, 1, 0, %p0;\n" STORE)};
     ptx_assert_words(&run, (uint32_t[]){7, 1, 0x05050505, 1}, 4);
 }
 
 static void ignores_the_programs_rounding_mode(void **state)
 {
     (void)state;
-    const ptx_run run = {.text = PTX_KERNEL(LOAD "cvt.rn.f32.u32 %f3, %r3; rcp.rn.f32 %r4, %f3;\n"
-                                                 "div.rn.f32 %r5, 0.3, 1.0;\n"
-                                                 "add.f32 %f0, %f3, 0.5; cvt.rni.s32.f32 %r6, %f0;\n"
-                                                 "rcp.rp.f32 %r7, %f3;\n" STORE)};
+    const ptx_run run = {.text =
+                             PTX_KERNEL(LOAD "cvt.rn.f32.u32 %f3, %r3; rcp.rn.f32 %r4, %f3;\n"
+                                             "div.rn.f32 %r5, 0.3, 1.0;\n"
+                                             "add.f32 %f0, %f3, 0.5; cvt.rni.s32.f32 %r6, %f0;\n"
+                                             "rcp.rp.f32 %r7, %f3;\n" STORE)};
     assert_int_equal(fesetround(FE_DOWNWARD), 0);
     ptx_assert_words(&run, (uint32_t[]){0x3EAAAAAB, 0x3E99999A, 4, 0x3EAAAAAB}, 4);
     assert_int_equal(fesetround(FE_TONEAREST), 0);

@@ -103,15 +103,17 @@ static void emit_bfe(dw_emitter *e, const void *data)
     (void)data;
     const dw_ptx_type type = dw_take_type(e, DW_WORDS_OR_MORE);
     dw_compute(e, DW_SIGNATURE(type, type, DW_PTX_U32, DW_PTX_U32),
-               dw_format(e, "dw_rt_extract(#1, $2%s, $3%s, %d)", field_mask(type), field_mask(type), dw_is_signed(type)));
+               dw_format(e, "dw_rt_extract(#1, $2%s, $3%s, %d)", field_mask(type), field_mask(type),
+                         dw_is_signed(type)));
 }
 
 static void emit_bfi(dw_emitter *e, const void *data)
 {
     (void)data;
     const dw_ptx_type type = dw_take_type(e, LONG_STRINGS);
-    dw_compute(e, DW_SIGNATURE(type, type, type, DW_PTX_U32, DW_PTX_U32),
-               dw_format(e, "dw_rt_insert($1, $2, $3%s, $4%s)", field_mask(type), field_mask(type)));
+    dw_compute(
+        e, DW_SIGNATURE(type, type, type, DW_PTX_U32, DW_PTX_U32),
+        dw_format(e, "dw_rt_insert($1, $2, $3%s, $4%s)", field_mask(type), field_mask(type)));
 }
 
 static void emit_szext(dw_emitter *e, const void *data)

@@ -121,8 +121,8 @@ static uint32_t sources_for(dw_ptx_type result)
 static void emit_set(dw_emitter *e, const void *data)
 {
     (void)data;
-    const dw_ptx_type result = dw_take_type(e, DW_WORDS | DW_PTX_SET(U16) | DW_PTX_SET(S16) |
-                                                   DW_PTX_SET(F32) | DW_HALVES);
+    const dw_ptx_type result =
+        dw_take_type(e, DW_WORDS | DW_PTX_SET(U16) | DW_PTX_SET(S16) | DW_PTX_SET(F32) | DW_HALVES);
     const dw_ptx_type type = dw_take_type(e, sources_for(result));
     const char *with =
         compare(e, type, result != DW_PTX_BF16 && dw_take_for(e, "ftz", type, DW_FLUSHABLE));

@@ -54,6 +54,15 @@ static uint32_t take_tensor_rounding(dw_emitter *e, dw_ptx_type to, dw_ptx_type 
     return 0;
 }
 
+/* Kernels narrow whole tiles like this, so it is done in line. */
+static const char *nearest_halves(dw_emitter *e, dw_ptx_type to)
+{
+    const char *name = dw_is_among(to, DW_F16_TYPES) ? "f16" : "bf16";
+    return dw_ptx_types[to].elements == 1
+               ? dw_format(e, "dw_rt_nearest_%s($1)", name)
+               : dw_format(e, "dw_rt_nearest_%s($1) << 16 | dw_rt_nearest_%s($2)", name, name);
+}
+
 static void convert_for_tensors(dw_emitter *e, dw_ptx_type to, dw_ptx_type from, uint32_t modifiers)
 {
     dw_cvt_form form = tensor_form(e, to, from);
@@ -66,23 +75,25 @@ static void convert_for_tensors(dw_emitter *e, dw_ptx_type to, dw_ptx_type from,
         dw_refuse(e, "up to sm_90a, `.satfinite` goes only with `.rna` there");
     }
     if (dw_is_among(to, FP8_PAIRS) && !(modifiers & DW_CVT_SATFINITE)) {
-        dw_require(e, "satfinite");
+        dw_refuse(e, "it needs `.satfinite`");
     }
     const bool packs = from == DW_PTX_F32 && dw_ptx_types[to].elements == 2;
     dw_compute(e, DW_SIGNATURE(to, from, packs ? from : DW_PTX_NO_TYPE),
-               dw_format(e, "dw_rt_cvt(%d, %u, $1, %s)", form, modifiers, packs ? "$2" : "0"));
+               packs && modifiers == 0 ? nearest_halves(e, to)
+                                       : dw_format(e, "dw_rt_cvt(%d, %u, $1, %s)", form, modifiers,
+                                                   packs ? "$2" : "0"));
 }
 
 static const char *between_integers(dw_emitter *e, dw_ptx_type to, dw_ptx_type from)
 {
-    const bool always_fits = dw_is_signed(to) >= dw_is_signed(from) &&
-                             dw_ptx_types[to].bits - dw_is_signed(to) >=
-                                 dw_ptx_types[from].bits - dw_is_signed(from);
+    const bool always_fits =
+        dw_is_signed(to) >= dw_is_signed(from) &&
+        dw_ptx_types[to].bits - dw_is_signed(to) >= dw_ptx_types[from].bits - dw_is_signed(from);
     if (always_fits || !dw_take(e, "sat")) {
         return "#1";
     }
     return dw_saturated(e, from == DW_PTX_U64 ? "$1 >> 63 ? -1ull >> 1 : $1" : "#1",
-                   dw_ptx_types[to].bits, dw_is_signed(to));
+                        dw_ptx_types[to].bits, dw_is_signed(to));
 }
 
 static const char *float_to_integer(dw_emitter *e, dw_ptx_type to, dw_ptx_type from, uint32_t flags)
@@ -126,6 +137,12 @@ static const char *between_floats(dw_emitter *e, dw_ptx_type to, dw_ptx_type fro
     }
     if (flags == 0 && to == DW_PTX_F32 && from == DW_PTX_BF16) {
         return "(dw_b32)$1 << 16";
+    }
+    if (flags == 0 && from == DW_PTX_F32 && dw_is_among(to, SHORT_FLOATS)) {
+        return nearest_halves(e, to);
+    }
+    if (flags == DW_RT_SAT && to == DW_PTX_F32 && from == DW_PTX_F32) {
+        return "#1 >= 1 ? 0x3F800000 : #1 > 0 ? $1 : 0";
     }
     const char *call = dw_format(e, "dw_rt_between_floats(%d, %d, %u, $1)", to, from, flags);
     if (flags == 0 && dw_is_among(to, DW_HOST_FLOATS)) {
@@ -176,8 +193,8 @@ static void emit_pack(dw_emitter *e, const void *data)
     const uint32_t mask = (1U << bits) - 1;
     dw_compute_in(e, DW_PTX_S32,
                   dw_format(e, "((dw_b64)%s << %u | %s & %u) << %u | %s & %u",
-                            bits < 16 ? "$3" : "0", bits, dw_saturated(e, "#1", bits, type % 2), mask,
-                            bits, dw_saturated(e, "#2", bits, type % 2), mask));
+                            bits < 16 ? "$3" : "0", bits, dw_saturated(e, "#1", bits, type % 2),
+                            mask, bits, dw_saturated(e, "#2", bits, type % 2), mask));
 }
 
 const dw_instruction dw_convert_instructions[] = {

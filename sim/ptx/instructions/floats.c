@@ -17,9 +17,8 @@ static const char *const roundings[] = {"rn", "rz", "rm", "rp", NULL};
 static const char *library_call(dw_emitter *e, const operation *op, dw_ptx_type type,
                                 uint32_t flags)
 {
-    static const char *const sources[] = {"$1, 0, 0", "$1, $2, 0", "$1, $2, $3"};
-    return dw_format(e, "dw_rt_float(%d, %d, %u, %s)", op->code, type, flags,
-                     sources[op->sources - 1]);
+    return dw_format(e, "dw_rt_float(%d, %d, %u, $1, %s, %s)", op->code, type, flags,
+                     op->sources > 1 ? "$2" : "0", op->sources > 2 ? "$3" : "0");
 }
 
 static void compute_on_host(dw_emitter *e, const operation *op, dw_ptx_type type, uint32_t flags)
@@ -32,8 +31,8 @@ static void compute_on_host(dw_emitter *e, const operation *op, dw_ptx_type type
         formula = dw_format(e, "%s%c = dw_rt_%s(%s($%u)), ", formula, "xyz"[i], name,
                             flags & DW_RT_FTZ ? "dw_rt_flush_f32" : "", i + 1);
     }
-    formula = dw_format(e, "%s %sv = %s;", type == DW_PTX_F32 ? "float" : "double", formula,
-                        op->on_host);
+    formula =
+        dw_format(e, "%s %sv = %s;", type == DW_PTX_F32 ? "float" : "double", formula, op->on_host);
     dw_emit(e, "%s", dw_expand(e, signature, formula));
     if (type == DW_PTX_F32 && flags == 0) {
         dw_write(e, e->statement->operands.items, type, "dw_rt_result_f32(v)");
@@ -132,6 +131,7 @@ static void emit_extreme(dw_emitter *e, const void *data)
     }
     const operation *op = data;
     const char *call = library_call(e, op, type, flags);
+    /* NaNs, and zeros of both signs, are left to the library. */
     if (flags == 0 && dw_is_among(type, DW_HOST_FLOATS)) {
         const char *order = op->code == DW_RT_MIN ? "<" : ">";
         call = dw_format(e, "#1 %s #2 || $1 == $2 && #1 == #2 ? $1 : #2 %s #1 ? $2 : %s", order,

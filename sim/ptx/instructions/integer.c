@@ -40,7 +40,9 @@ static void finish_product(dw_emitter *e, dw_ptx_type result, dw_ptx_type type, 
     if (adds == NULL) {
         dw_compute(e, DW_SIGNATURE(result, type, type), formula);
     } else if (part == HIGH && dw_take_for(e, "sat", type, DW_PTX_SET(S32))) {
-        dw_compute_in(e, type, dw_saturated(e, dw_format(e, "(int64_t)#3 + (int32_t)(%s)", formula), 32, true));
+        dw_compute_in(
+            e, type,
+            dw_saturated(e, dw_format(e, "(int64_t)#3 + (int32_t)(%s)", formula), 32, true));
     } else {
         dw_compute(e, DW_SIGNATURE(result, type, type, result), dw_format(e, "$3 + (%s)", formula));
     }
@@ -59,9 +61,8 @@ static void emit_product24(dw_emitter *e, const void *adds)
 {
     const product_part part = dw_require_choice(e, halves);
     const dw_ptx_type type = dw_take_type(e, DW_WORDS);
-    const char *formula =
-        dw_format(e, "dw_rt_extend($1, 24, %d) * dw_rt_extend($2, 24, %d) >> %d",
-                  dw_is_signed(type), dw_is_signed(type), part == HIGH ? 16 : 0);
+    const char *formula = dw_format(e, "dw_rt_extend($1, 24, %d) * dw_rt_extend($2, 24, %d) >> %d",
+                                    dw_is_signed(type), dw_is_signed(type), part == HIGH ? 16 : 0);
     finish_product(e, type, type, part, formula, adds);
 }
 
@@ -87,8 +88,7 @@ static void emit_extreme(dw_emitter *e, const void *operation)
         return;
     }
     const char *formula = dw_format(e, "(#1 %s #2 ? #1 : #2)", order);
-    dw_compute_in(e, type,
-                  relu ? dw_saturated(e, formula, 32, false) : formula);
+    dw_compute_in(e, type, relu ? dw_saturated(e, formula, 32, false) : formula);
 }
 
 /* `of_halves` is not NULL for dp2a. */

@@ -27,7 +27,8 @@ dw_b32 dw_finish_float(const dw_float_format *format, uint32_t flags, double val
     if (!(flags & DW_RT_FTZ)) {
         return bits;
     }
-    /* What counts is whether it would be tiny after rounding with all the bits of a normal number. */
+    /* What counts is whether it would be tiny after rounding with all the bits of a normal number.
+     */
     const dw_b32 doubled = dw_narrow(format, dw_rounding_in(flags), 2 * value);
     const bool tiny = dw_magnitude_bits(format, doubled) >> format->fraction_bits < 2;
     return tiny ? bits & dw_sign_bit(format, true) : bits;

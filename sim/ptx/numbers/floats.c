@@ -46,7 +46,8 @@ static double evaluate(dw_rt_operation operation, uint32_t flags, double x, doub
     }
 }
 
-static dw_b32 extreme(const dw_float_format *format, bool greatest, uint32_t flags, dw_b32 a, dw_b32 b)
+static dw_b32 extreme(const dw_float_format *format, bool greatest, uint32_t flags, dw_b32 a,
+                      dw_b32 b)
 {
     const bool a_is_nan = dw_decode(format, a).kind == DW_NAN;
     const bool b_is_nan = dw_decode(format, b).kind == DW_NAN;
@@ -72,7 +73,8 @@ static dw_b32 one_element(dw_rt_operation operation, const dw_float_format *form
     if (operation == DW_RT_MIN || operation == DW_RT_MAX) {
         return extreme(format, operation == DW_RT_MAX, flags, a, b);
     }
-    if ((flags & DW_RT_OOB) && (dw_magnitude_bits(format, a) == OUT_OF_BOUNDS_NAN || dw_magnitude_bits(format, b) == OUT_OF_BOUNDS_NAN)) {
+    if ((flags & DW_RT_OOB) && (dw_magnitude_bits(format, a) == OUT_OF_BOUNDS_NAN ||
+                                dw_magnitude_bits(format, b) == OUT_OF_BOUNDS_NAN)) {
         return 0;
     }
     const double x = dw_widen(format, a);

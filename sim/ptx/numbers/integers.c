@@ -33,7 +33,8 @@ dw_b32 dw_rt_dot(dw_b32 a, dw_b32 b, uint32_t count, bool a_signed, bool b_signe
     const uint32_t width = 32 / count;
     int64_t sum = 0;
     for (uint32_t i = 0; i < count; i++) {
-        sum += dw_rt_extend(a >> width * i, width, a_signed) * dw_rt_extend(b >> 8 * i, 8, b_signed);
+        sum +=
+            dw_rt_extend(a >> width * i, width, a_signed) * dw_rt_extend(b >> 8 * i, 8, b_signed);
     }
     return (dw_b32)sum;
 }

@@ -1,4 +1,5 @@
-/* This folder computes what runtime/floats.h and runtime/integers.h declare. */
+/* This folder computes what runtime/floats.h and runtime/integers.h declare. It stands apart so
+ * that this header is no part of the prelude. */
 #ifndef DW_PTX_NUMBERS_H
 #define DW_PTX_NUMBERS_H
 

@@ -93,6 +93,21 @@ static inline float dw_rt_f16(dw_b16 bits)
     return (bits & 0x7C00) == 0x7C00 ? dw_rt_f32(moved | 0x7F800000) : dw_rt_f32(moved) * 0x1p112F;
 }
 
+/* cvt.rn from f32. Only a normal result is made here. */
+static inline dw_b32 dw_rt_nearest_f16(dw_b32 bits)
+{
+    const dw_b32 rebiased = (bits & 0x7FFFFFFF) - 0x38000000;
+    if (rebiased < 0x00800000 || rebiased >= 0x0F800000) {
+        return dw_rt_cvt(DW_CVT_F16_F32, 0, bits, 0);
+    }
+    return (bits >> 16 & 0x8000) | (rebiased + 0xFFF + (bits >> 13 & 1)) >> 13;
+}
+
+static inline dw_b32 dw_rt_nearest_bf16(dw_b32 bits)
+{
+    return __builtin_isnan(dw_rt_f32(bits)) ? 0x7FFF : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+}
+
 static inline dw_b32 dw_rt_result_f32(float value)
 {
     return __builtin_isnan(value) ? 0x7FFFFFFF : dw_rt_bits_f32(value);
