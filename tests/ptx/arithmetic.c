@@ -33,6 +33,17 @@ static void a_destination_may_be_a_source(void **state)
     ptx_assert_words(&run, (uint32_t[]){7, 1, 0x05050505, 1}, 4);
 }
 
+/* ptxas accepts this form, which the ISA's syntax leaves out. */
+static void compares_bf16_into_bf16(void **state)
+{
+    (void)state;
+    const ptx_run run = {
+        .text = PTX_KERNEL(LOAD "cvt.rn.bf16.u32 %h2, %r2; cvt.rn.bf16.u32 %h3, %r3;\n"
+                                "set.lt.bf16.bf16 %h0, %h2, %h3; set.gt.bf16.bf16 %h1, %h2, %h3;\n"
+                                "st.global.v2.b16 [%out], {%h0, %h1};")};
+    ptx_assert_words(&run, (uint32_t[]){0x3F80}, 1);
+}
+
 static void ignores_the_programs_rounding_mode(void **state)
 {
     (void)state;
@@ -98,6 +109,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_carry_outlasts_other_instructions),
         cmocka_unit_test(a_destination_may_be_a_source),
+        cmocka_unit_test(compares_bf16_into_bf16),
         cmocka_unit_test(ignores_the_programs_rounding_mode),
         cmocka_unit_test(refuses_modifiers_that_do_not_fit),
         cmocka_unit_test(refuses_operands_that_do_not_fit),

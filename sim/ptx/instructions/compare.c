@@ -113,7 +113,7 @@ static uint32_t sources_for(dw_ptx_type result)
         return 1U << result;
     }
     if (dw_is_among(result, DW_FLOATS)) {
-        return result == DW_PTX_F32 ? SELECTABLE : SELECTABLE | DW_PTX_SET(F16);
+        return result == DW_PTX_F32 ? SELECTABLE : SELECTABLE | DW_PTX_SET(F16) | 1U << result;
     }
     return dw_is_among(result, DW_WORDS) ? COMPARABLE : single_halves;
 }
