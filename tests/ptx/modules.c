@@ -109,11 +109,13 @@ static void holds_launches_to_directives(void **state)
         dw_launch_config config;
         const char *words;
     } rows[] = {
-        {".entry k() .maxntid 8, 4 {}", {.block = {11, 3}}, "allows 32 threads in a block, not 33"},
-        {".entry k() .reqntid 8, 4 {}", {.block = {32}}, "block of 8x4x1, not 32x1x1"},
-        {".entry k() .reqnctapercluster 2 {}", {.cluster = {4}}, "cluster of 2x1x1, not 4x1x1"},
-        {".entry k() .maxclusterrank 2 {}", {.cluster = {2, 2}}, "2 CTAs in a cluster, not 4"},
-        {".entry k() .explicitcluster {}", {.block = {1}}, "requires a cluster shape"},
+        {".entry k() .maxntid 8, 4 {}",
+         {.block = {11, 3, 1}},
+         "allows 32 threads in a block, not 33"},
+        {".entry k() .reqntid 8, 4 {}", {.block.x = 32}, "block of 8x4x1, not 32x1x1"},
+        {".entry k() .reqnctapercluster 2 {}", {.cluster.x = 4}, "cluster of 2x1x1, not 4x1x1"},
+        {".entry k() .maxclusterrank 2 {}", {.cluster = {2, 2, 1}}, "2 CTAs in a cluster, not 4"},
+        {".entry k() .explicitcluster {}", {.block.x = 1}, "requires a cluster shape"},
         {".entry k() {}", {.arch = DW_SM_90}, "for sm_90a, and --arch is sm_90"},
         {".entry k() {}", {.arch = DW_SM_80}, "for sm_90a, and --arch is sm_80"},
     };

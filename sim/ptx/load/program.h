@@ -17,7 +17,7 @@ const dw_location *dw_location_of_line(dw_module *module, uint32_t line);
 /* The rest need the lock. */
 
 /* A variable in global or constant memory, which gets its initial value on first use. */
-void *dw_variable_address(dw_module *module, const dw_ptx_symbol *variable, dw_refusal *refusal);
+void *dw_variable_address(dw_module *module, const dw_ptx_symbol *symbol, dw_refusal *refusal);
 void dw_free_variables(dw_module *module);
 
 #endif
