@@ -50,16 +50,7 @@ void cuda_prepare(void)
 
 static void add_problem(report *all, const char *message, const char *help)
 {
-    remark *advice = keep(sizeof *advice);
-    *advice = (remark){.label = "help", .text = help};
-    const finding problem = {.effect = DW_RECORD_GAVE_UP,
-                             .kind = "unsupported",
-                             .occurrences = 1,
-                             .message = message,
-                             .text = keep_format("drywarp: %s\n  help: %s\n", message, help),
-                             .remarks = advice};
-    fputs(problem.text, stderr);
-    report_add(all, &problem);
+    report_obstacle(all, DW_RECORD_GAVE_UP, "unsupported", keep_format("%s; %s", message, help));
 }
 
 static const char *needed_library(const executable *program, bool (*matches)(const char *name))
@@ -80,13 +71,15 @@ void cuda_diagnose(report *all)
 {
     const char *name = all->command.words[0];
     executable program;
-    if (all->launches.count > 0 || all->findings || !executable_read(name, &program))
+    if (all->launches.count > 0 || all->findings || all->skipped.timed_out ||
+        !executable_read(name, &program))
         return;
     const char *runtime = needed_library(&program, is_runtime);
     const char *library = needed_library(&program, dw_is_toolkit_library);
     const bool never_started = all->exit_status == 127;
     if (!runtime && program.has_device_code)
-        add_problem(all, keep_format("%s " DW_STATIC_RUNTIME_PROBLEM, name), DW_STATIC_RUNTIME_HELP);
+        add_problem(all, keep_format("%s " DW_STATIC_RUNTIME_PROBLEM, name),
+                    DW_STATIC_RUNTIME_HELP);
     else if (runtime && !find_stand_ins())
         add_problem(all, keep_format("drywarp's stand-in for %s is missing", runtime),
                     "build or install all of drywarp, not only the command");

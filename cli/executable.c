@@ -25,11 +25,13 @@ static const char *locate(const char *program)
 static void read_facts(dw_bytes file, executable *facts)
 {
     const dw_bytes names = dw_elf_section(file, ".dynstr", "");
-    *facts = (executable){.has_device_code = dw_elf_section(file, ".nvFatBinSegment", "").count > 0};
+    *facts =
+        (executable){.has_device_code = dw_elf_section(file, ".nvFatBinSegment", "").count > 0};
     for (dw_bytes rest = dw_elf_section(file, ".dynamic", ""); rest.count > 0;
          rest = dw_bytes_after(rest, sizeof(Elf64_Dyn))) {
         if (DW_ELF_FIELD(rest, Elf64_Dyn, d_tag) == DT_NEEDED)
-            word_list_add(&facts->needed, dw_elf_string(names, DW_ELF_FIELD(rest, Elf64_Dyn, d_un)));
+            word_list_add(&facts->needed,
+                          dw_elf_string(names, DW_ELF_FIELD(rest, Elf64_Dyn, d_un)));
     }
 }
 

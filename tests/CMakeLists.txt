@@ -21,6 +21,7 @@ function(drywarp_add_test name)
 endfunction()
 
 add_subdirectory(cli)
+add_subdirectory(cudart)
 add_subdirectory(package)
 add_subdirectory(proof)
 add_subdirectory(report)

@@ -1,9 +1,11 @@
 # The stand-ins for NVIDIA's libraries. They have a folder of their own, in the build and once
 # installed, so that only `drywarp run` puts them in a program's way.
-set(DRYWARP_CUDA_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/drywarp CACHE INTERNAL "")
+set(directory ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/drywarp)
 
 add_library(drywarp_binary OBJECT binary/cubin.c binary/elf.c binary/fatbin.c)
-target_include_directories(drywarp_binary PUBLIC ${PROJECT_SOURCE_DIR}/sim)
+add_library(drywarp_codecs INTERFACE)
+target_include_directories(drywarp_codecs INTERFACE ${PROJECT_SOURCE_DIR}/sim)
+target_link_libraries(drywarp_binary PUBLIC drywarp_codecs)
 set_target_properties(drywarp_binary PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 foreach(codec IN ITEMS zstd lz4)
@@ -11,16 +13,16 @@ foreach(codec IN ITEMS zstd lz4)
   find_path(DRYWARP_${name}_INCLUDE_DIR ${codec}.h)
   find_library(DRYWARP_${name} ${codec})
   if(DRYWARP_${name} AND DRYWARP_${name}_INCLUDE_DIR)
-    target_compile_definitions(drywarp_binary PUBLIC DW_HAVE_${name})
-    target_include_directories(drywarp_binary SYSTEM PUBLIC ${DRYWARP_${name}_INCLUDE_DIR})
-    target_link_libraries(drywarp_binary PUBLIC ${DRYWARP_${name}})
+    target_compile_definitions(drywarp_codecs INTERFACE DW_HAVE_${name})
+    target_include_directories(drywarp_codecs SYSTEM INTERFACE ${DRYWARP_${name}_INCLUDE_DIR})
+    target_link_libraries(drywarp_codecs INTERFACE ${DRYWARP_${name}})
   else()
     message(STATUS "lib${codec} not found: CUDA programs will need nvcc's --no-compress")
   endif()
 endforeach()
 
 function(_drywarp_private_library target)
-  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${DRYWARP_CUDA_DIRECTORY}$<0:>
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${directory}$<0:>
     INSTALL_RPATH "$ORIGIN;$ORIGIN/.." C_VISIBILITY_PRESET hidden)
   add_dependencies(drywarp_stand_ins ${target})
   if(DRYWARP_INSTALL)

@@ -1,5 +1,5 @@
 /* The types that CUDA programs pass, declared here so that the stand-ins build without the CUDA
- * Toolkit. tests/cudart/abi.cu holds them against the real headers. */
+ * Toolkit. tests/cudart/probe/abi.cuh holds them against the real headers. */
 #ifndef DW_CUDART_ABI_H
 #define DW_CUDART_ABI_H
 
@@ -109,8 +109,7 @@ typedef enum dw_cuda_launch_attribute_id {
     DW_CUDA_LAUNCH_COOPERATIVE = 2,
     DW_CUDA_LAUNCH_CLUSTER = 4,
     DW_CUDA_LAUNCH_PROGRAMMATIC_EVENT = 7,
-    DW_CUDA_LAUNCH_COMPLETION_EVENT = 12,
-    DW_CUDA_LAUNCH_LAST_ATTRIBUTE = 16
+    DW_CUDA_LAUNCH_COMPLETION_EVENT = 12
 } dw_cuda_launch_attribute_id;
 
 typedef struct dw_cuda_launch_attribute {

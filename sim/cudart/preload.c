@@ -1,8 +1,8 @@
 /* `drywarp run` preloads this into every process. LD_LIBRARY_PATH brings most programs to the
  * stand-ins, but DT_RPATH goes before it, and a script may replace it. So where the dynamic linker
- * has chosen one of NVIDIA's libraries, the program is started again, before any code of its own
- * has run, with the stand-ins preloaded. Every other process is left alone, which preloading the
- * stand-ins themselves would not do. */
+ * has chosen one of NVIDIA's libraries, the program is started again, before its own
+ * constructors run, with the stand-ins preloaded. Every other process is left alone, which
+ * preloading the stand-ins themselves would not do. */
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>

@@ -19,8 +19,7 @@ typedef struct dw_allocation {
     dw_site freed;     /* its file is NULL while the allocation lives */
     uint64_t freed_as; /* how many frees there had been, this one included */
     dw_allocation_use use;
-    bool adopted;     /* it is the program's own memory, which has no margins */
-    bool is_constant; /* kernels may only read it */
+    bool adopted; /* it is the program's own memory, which has no margins */
 } dw_allocation;
 
 static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_t address,

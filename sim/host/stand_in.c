@@ -5,6 +5,7 @@
 #include "engine/address.h"
 #include "host/outcome.h"
 #include "options/options.h"
+#include "ptx/load/program.h"
 #include "report/source.h"
 
 void dw_stand_in_report(dw_site site, dw_kind kind, const char *message,
@@ -45,6 +46,12 @@ const dw_target *dw_stand_in_target(void)
     dw_launch_config config = {0};
     char error[1];
     return dw_target_of(dw_options_resolve(&config, error, sizeof error) ? config.arch : DW_SM_90A);
+}
+
+bool dw_stand_in_has_variable(const dw_module *module, const char *name)
+{
+    const dw_ptx_symbol *symbol = dw_ptx_find(module->ptx, name);
+    return symbol != NULL && symbol->kind == DW_PTX_VARIABLE && !symbol->is_extern;
 }
 
 bool dw_stand_in_find(const void *address, dw_allocation *found)

@@ -3,6 +3,8 @@
 #ifndef DW_HOST_STAND_IN_H
 #define DW_HOST_STAND_IN_H
 
+#include <drywarp/module.h>
+
 #include "engine/heap.h"
 #include "engine/kinds.h"
 #include "engine/target.h"
@@ -19,6 +21,9 @@ DW_API dw_kind dw_stand_in_ending(void);
 
 /* The one that --arch selects. */
 DW_API const dw_target *dw_stand_in_target(void);
+
+/* Whether the module defines it. */
+DW_API bool dw_stand_in_has_variable(const dw_module *module, const char *name);
 
 /* As dw_heap_find and dw_heap_adopt. */
 DW_API bool dw_stand_in_find(const void *address, dw_allocation *found);

@@ -14,3 +14,9 @@ endfunction()
 
 add_fuzzer(ptx ${front_end} exact_arena.c ${sim}/engine/text.c)
 target_link_libraries(fuzz_ptx PRIVATE m)
+
+file(GLOB readers CONFIGURE_DEPENDS ${sim}/cudart/binary/*.c)
+add_fuzzer(fatbin ${readers})
+target_link_libraries(fuzz_fatbin PRIVATE drywarp_codecs)
+add_executable(fuzz_fatbin_seeds fatbin_seeds.c ../cudart/images.c)
+target_link_libraries(fuzz_fatbin_seeds PRIVATE drywarp_codecs)

@@ -37,4 +37,10 @@ grep -q 'error\[' report
 printf '.version 8.0\n.target sm_80\n.address_size 64\n.entry k() { ret; }\n' >k.ptx
 DRYWARP_CACHE_DIR=$scratch/cache "$drywarp" run k.ptx --block 1
 
+# It finds the stand-ins for CUDA too, and they find the library.
+for major in 12 13; do
+    "$drywarp" run env LD_PRELOAD=libcudart.so.$major echo loaded 2>report >output || true
+    test "$(cat output)" = loaded && ! grep libcudart report || exit 1
+done
+
 "$cmake" --build "my build" --target check

@@ -39,6 +39,16 @@ static uint32_t record_value(dw_bytes records, uint64_t id, uint64_t symbol)
     return 0;
 }
 
+/* CUDA 12 has the count in the flags of the kernel's code instead of a record. */
+static uint32_t barriers_of(dw_bytes cubin, const char *kernel)
+{
+    const dw_bytes code = dw_elf_section_header(cubin, ".text.", kernel);
+    const uint32_t in_flags = (uint32_t)(DW_ELF_FIELD(code, Elf64_Shdr, sh_flags) >> 20) & 0x1F;
+    return in_flags != 0
+               ? in_flags
+               : record_value(dw_elf_section(cubin, ".nv.info.", kernel), RECORD_BARRIERS, 0);
+}
+
 bool dw_cubin_find(dw_bytes cubin, const char *kernel, dw_cubin_usage *usage)
 {
     const uint64_t symbol = dw_is_elf(cubin) ? symbol_index(cubin, kernel) : 0;
@@ -46,8 +56,8 @@ bool dw_cubin_find(dw_bytes cubin, const char *kernel, dw_cubin_usage *usage)
         return false;
     }
     const dw_bytes records = dw_elf_section(cubin, ".nv.info", "");
-    *usage = (dw_cubin_usage){record_value(records, RECORD_REGISTERS, symbol),
-                              record_value(records, RECORD_STACK, symbol),
-                              record_value(dw_elf_section(cubin, ".nv.info.", kernel), RECORD_BARRIERS, 0)};
+    *usage =
+        (dw_cubin_usage){record_value(records, RECORD_REGISTERS, symbol),
+                         record_value(records, RECORD_STACK, symbol), barriers_of(cubin, kernel)};
     return usage->registers > 0 && usage->registers <= UINT8_MAX;
 }

@@ -27,7 +27,7 @@ static dw_bytes contents(dw_bytes file, dw_bytes header)
                          DW_ELF_FIELD(header, Elf64_Shdr, sh_size));
 }
 
-dw_bytes dw_elf_section(dw_bytes file, const char *prefix, const char *rest)
+dw_bytes dw_elf_section_header(dw_bytes file, const char *prefix, const char *rest)
 {
     const dw_bytes names =
         contents(file, header_of(file, DW_ELF_FIELD(file, Elf64_Ehdr, e_shstrndx)));
@@ -37,8 +37,13 @@ dw_bytes dw_elf_section(dw_bytes file, const char *prefix, const char *rest)
         const dw_bytes header = header_of(file, i);
         const char *name = dw_elf_string(names, DW_ELF_FIELD(header, Elf64_Shdr, sh_name));
         if (strncmp(name, prefix, length) == 0 && strcmp(name + length, rest) == 0) {
-            return contents(file, header);
+            return header;
         }
     }
     return (dw_bytes){NULL, 0};
+}
+
+dw_bytes dw_elf_section(dw_bytes file, const char *prefix, const char *rest)
+{
+    return contents(file, dw_elf_section_header(file, prefix, rest));
 }

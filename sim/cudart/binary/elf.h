@@ -12,7 +12,8 @@
 
 bool dw_is_elf(dw_bytes file);
 
-/* The contents of the section whose name is `prefix` and then `rest`. */
+/* The section whose name is `prefix` and then `rest`. */
+dw_bytes dw_elf_section_header(dw_bytes file, const char *prefix, const char *rest);
 dw_bytes dw_elf_section(dw_bytes file, const char *prefix, const char *rest);
 
 /* From a table of strings; "" if there is none at that offset. */

@@ -42,13 +42,13 @@ static bool take_entry(dw_bytes *rest, entry *next)
         return false;
     }
     const uint64_t flags = dw_bytes_number(*rest, 40, 8);
-    *next = (entry){
-        .kind = dw_bytes_number(*rest, 0, 2),
-        .arch = (uint32_t)dw_bytes_number(*rest, 28, 2) * 10 + ((flags & FLAG_SPECIFIC) != 0),
-        .flags = flags,
-        .payload = dw_bytes_part(*rest, header_bytes, payload_bytes),
-        .packed_bytes = dw_bytes_number(*rest, 16, 4),
-        .unpacked_bytes = dw_bytes_number(*rest, 56, 8)};
+    *next = (entry){.kind = dw_bytes_number(*rest, 0, 2),
+                    .arch = (uint32_t)dw_bytes_number(*rest, 28, 2) * 10 +
+                            ((flags & FLAG_SPECIFIC) != 0),
+                    .flags = flags,
+                    .payload = dw_bytes_part(*rest, header_bytes, payload_bytes),
+                    .packed_bytes = dw_bytes_number(*rest, 16, 4),
+                    .unpacked_bytes = dw_bytes_number(*rest, 56, 8)};
     *rest = dw_bytes_after(*rest, header_bytes + payload_bytes);
     return true;
 }

@@ -81,7 +81,8 @@ dw_cuda_error dw_cuda_absent(void)
         help = strstr(current_function, "Graphics") != NULL
                    ? help
                    : "graphs are not modelled; launch the kernels directly";
-    } else if (strstr(current_function, "Tex") != NULL || strstr(current_function, "Surf") != NULL ||
+    } else if (strstr(current_function, "Tex") != NULL ||
+               strstr(current_function, "Surf") != NULL ||
                strstr(current_function, "Array") != NULL) {
         help = "textures, surfaces and arrays are not modelled; use linear memory";
     }

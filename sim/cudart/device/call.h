@@ -15,8 +15,15 @@
 #define DW_CUDA_CALL_ALWAYS(work)                                                                  \
     dw_cuda_leave((dw_cuda_enter(__func__, __builtin_return_address(0)), (work)))
 
+/* As the library's own CALL, after waiting for the device. */
+#define CALL_WAITING(work) CALL(dw_cuda_wait() == DW_CUDA_SUCCESS ? (work) : dw_cuda_fault())
+
 /* Exports a function under a second name. */
 #define DW_CUDA_ALIAS(name, second) DW_API __typeof__(name)(second) __attribute__((alias(#name)))
+
+/* The names that `--default-stream per-thread` selects. */
+#define ALSO_PTSZ(name) DW_CUDA_ALIAS(name, name##_ptsz)
+#define ALSO_PTDS(name) DW_CUDA_ALIAS(name, name##_ptds)
 
 /* Stores an answer, in an expression that is the call's result. */
 #define DW_CUDA_ANSWER(pointer, value)                                                             \

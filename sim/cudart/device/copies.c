@@ -21,7 +21,8 @@ static dw_cuda_error check_range(const char *role, const void *start, size_t byt
     }
     if (!dw_allocation_holds(&allocation, (uintptr_t)start, bytes)) {
         return dw_cuda_refuse(
-            refusal, "is given a %s of %zu bytes at offset %td of an allocation, which is out of bounds",
+            refusal,
+            "is given a %s of %zu bytes at offset %td of an allocation, which is out of bounds",
             role, bytes, (ptrdiff_t)((uintptr_t)start - (uintptr_t)allocation.base));
     }
     return DW_CUDA_SUCCESS;
@@ -33,10 +34,9 @@ static dw_cuda_error check_ends(const void *to, size_t to_bytes, const void *fro
     const bool both = direction == DW_CUDA_DEVICE_TO_DEVICE;
     const dw_cuda_error error =
         check_range("destination", to, to_bytes, both || direction == DW_CUDA_HOST_TO_DEVICE);
-    return error != DW_CUDA_SUCCESS
-               ? error
-               : check_range("source", from, from_bytes,
-                             both || direction == DW_CUDA_DEVICE_TO_HOST);
+    return error != DW_CUDA_SUCCESS ? error
+                                    : check_range("source", from, from_bytes,
+                                                  both || direction == DW_CUDA_DEVICE_TO_HOST);
 }
 
 static dw_cuda_error check_direction(dw_cuda_direction direction)
@@ -89,8 +89,8 @@ static dw_cuda_error check_shape(const dw_cuda_copy_end *end, dw_cuda_extent ext
         return dw_cuda_refuse(dw_cuda_unsupported(DW_CUDA_NOT_SUPPORTED, "use linear memory"),
                               "is given an array, which drywarp does not provide");
     }
-    if ((extent.y > 1 || extent.z > 1) && extent.x > end->memory.pitch) {
-        return dw_cuda_refuse(dw_cuda_misuse(if_narrow),
+    if (extent.x > end->memory.pitch) {
+        return dw_cuda_refuse(dw_cuda_misuse(extent.y > 1 ? if_narrow : DW_CUDA_INVALID_VALUE),
                               "is given rows of %zu bytes and a pitch of %zu", extent.x,
                               end->memory.pitch);
     }

@@ -8,16 +8,6 @@
 /* The most that never limits occupancy. It stands in where there is no machine code to ask. */
 enum { ASSUMED_REGISTERS = 32 };
 
-static const char *shown_name(dw_module *module, const char *name)
-{
-    size_t index = 0;
-    while (strcmp(dw_module_kernel_name(module, index), name) != 0) {
-        index++;
-    }
-    const char *demangled = dw_module_kernel_demangled(module, index);
-    return demangled != NULL ? demangled : name;
-}
-
 static int32_t max_threads(const dw_cuda_kernel *kernel)
 {
     const dw_kernel_info *info = kernel->info;
@@ -48,8 +38,16 @@ static void set_defaults(dw_cuda_kernel *kernel)
     memcpy(kernel->attributes, values, sizeof values);
 }
 
-dw_cuda_error dw_cuda_describe_kernel(dw_cuda_kernel *kernel, dw_module *module, dw_bytes cubin)
+dw_cuda_error dw_cuda_describe_kernel(dw_cuda_kernel *kernel, const dw_cuda_code *code)
 {
+    size_t index = 0;
+    dw_module *module = dw_cuda_code_kernel(code, kernel->name, &index);
+    if (module == NULL) {
+        return dw_cuda_refuse(
+            dw_cuda_unsupported(DW_CUDA_INVALID_DEVICE_FUNCTION,
+                                "build every file with -arch=sm_90a, and without -dlto"),
+            "finds no PTX for kernel `%s`", kernel->name);
+    }
     const dw_site site = dw_cuda_site();
     const dw_kernel_info *info = NULL;
     if (dw_host_module_kernel_info(site.file, site.line, module, kernel->name, &info) != DW_OK) {
@@ -57,8 +55,9 @@ dw_cuda_error dw_cuda_describe_kernel(dw_cuda_kernel *kernel, dw_module *module,
     }
     kernel->module = module;
     kernel->info = info;
-    kernel->shown_name = shown_name(module, kernel->name);
-    if (!dw_cubin_find(cubin, kernel->name, &kernel->usage)) {
+    kernel->shown_name = dw_module_kernel_demangled(module, index);
+    if (!dw_cubin_find((dw_bytes){code->cubin.data, code->cubin.bytes}, kernel->name,
+                       &kernel->usage)) {
         kernel->usage = (dw_cubin_usage){ASSUMED_REGISTERS, (uint32_t)info->local_bytes, 1};
     }
     set_defaults(kernel);

@@ -2,12 +2,13 @@
 #ifndef DW_CUDART_DEVICE_KERNELS_H
 #define DW_CUDART_DEVICE_KERNELS_H
 
+#include "cudart/device/image.h"
 #include "cudart/device/programs.h"
 
 enum { DW_CUDA_PORTABLE_CLUSTER = 8, DW_CUDA_DEFAULT_SHARED_BYTES = 48 * 1024 };
 
-/* Fills in the second half of `kernel`. `cubin` may be empty. */
-dw_cuda_error dw_cuda_describe_kernel(dw_cuda_kernel *kernel, dw_module *module, dw_bytes cubin);
+/* Fills in the second half of `kernel`. */
+dw_cuda_error dw_cuda_describe_kernel(dw_cuda_kernel *kernel, const dw_cuda_code *code);
 
 DW_API dw_cuda_error dw_cuda_kernel_attribute(const void *key, dw_cuda_function_attribute which,
                                               int32_t *value);

@@ -26,6 +26,11 @@ static dw_dim3 required_cluster(const dw_cuda_kernel *kernel)
                   (uint32_t)kernel->attributes[DW_CUDA_CLUSTER_Z]);
 }
 
+static bool is_given(dw_dim3 cluster)
+{
+    return (cluster.x | cluster.y | cluster.z) != 0;
+}
+
 /* The other attributes are hints, or let kernels overlap, which running in order satisfies. */
 dw_launch_config dw_cuda_shape(const dw_cuda_kernel *kernel, const dw_cuda_launch_config *config)
 {
@@ -37,12 +42,11 @@ dw_launch_config dw_cuda_shape(const dw_cuda_kernel *kernel, const dw_cuda_launc
         const dw_cuda_launch_attribute *attribute = &config->attributes[i];
         if (attribute->id == DW_CUDA_LAUNCH_COOPERATIVE) {
             shape.cooperative = attribute->value.flag != 0;
-        } else if (attribute->id == DW_CUDA_LAUNCH_CLUSTER &&
-                   dw_cuda_volume(attribute->value.cluster) != 0) {
+        } else if (attribute->id == DW_CUDA_LAUNCH_CLUSTER && is_given(attribute->value.cluster)) {
             shape.cluster = attribute->value.cluster;
         }
     }
-    shape.explicit_cluster = dw_cuda_volume(shape.cluster) != 0;
+    shape.explicit_cluster = is_given(shape.cluster);
     return shape;
 }
 
@@ -91,10 +95,11 @@ static dw_cuda_error check_cluster(const dw_cuda_kernel *kernel, const dw_launch
         return refuse(kernel, error, NULL, "it requires a cluster of %ux%ux%u, not %ux%ux%u",
                       required.x, required.y, required.z, cluster.x, cluster.y, cluster.z);
     }
-    if (shape->grid.x % cluster.x != 0 || shape->grid.y % cluster.y != 0 ||
-        shape->grid.z % cluster.z != 0) {
-        return refuse(kernel, error, NULL, "a cluster of %ux%ux%u does not divide a grid of %ux%ux%u",
-                      cluster.x, cluster.y, cluster.z, shape->grid.x, shape->grid.y, shape->grid.z);
+    if (cluster.x == 0 || cluster.y == 0 || cluster.z == 0 || shape->grid.x % cluster.x != 0 ||
+        shape->grid.y % cluster.y != 0 || shape->grid.z % cluster.z != 0) {
+        return refuse(kernel, error, NULL,
+                      "a cluster of %ux%ux%u does not divide a grid of %ux%ux%u", cluster.x,
+                      cluster.y, cluster.z, shape->grid.x, shape->grid.y, shape->grid.z);
     }
     const uint32_t most = dw_cuda_most_cluster_blocks(kernel);
     if (dw_cuda_volume(cluster) > most) {
@@ -119,13 +124,15 @@ static dw_cuda_error check_resources(const dw_cuda_kernel *kernel, const dw_laun
                       "it is given %zu bytes of dynamic shared memory, and is allowed %d",
                       dynamic_bytes, allowed);
     }
-    const uint32_t room = dw_cuda_target()->multiprocessors *
-                          dw_cuda_resident_blocks(kernel, dw_cuda_volume(shape->block), dynamic_bytes);
+    const uint32_t room =
+        dw_cuda_target()->multiprocessors *
+        dw_cuda_resident_blocks(kernel, dw_cuda_volume(shape->block), dynamic_bytes);
     if (shape->cooperative && dw_cuda_volume(shape->grid) > room) {
-        return refuse(kernel, DW_CUDA_COOPERATIVE_LAUNCH_TOO_LARGE,
-                      "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor",
-                      "a cooperative grid must be resident, and the GPU holds %u of its %llu blocks",
-                      room, (unsigned long long)dw_cuda_volume(shape->grid));
+        return refuse(
+            kernel, DW_CUDA_COOPERATIVE_LAUNCH_TOO_LARGE,
+            "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor",
+            "a cooperative grid must be resident, and the GPU holds %u of its %llu blocks", room,
+            (unsigned long long)dw_cuda_volume(shape->grid));
     }
     return DW_CUDA_SUCCESS;
 }

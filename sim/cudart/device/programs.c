@@ -82,7 +82,7 @@ static dw_cuda_error load(dw_cuda_program *program)
     if (*link_to(program) == NULL) {
         return DW_CUDA_INVALID_RESOURCE_HANDLE;
     }
-    if (program->code.module == NULL && program->failure == DW_CUDA_SUCCESS) {
+    if (program->code.count == 0 && program->failure == DW_CUDA_SUCCESS) {
         program->failure = dw_cuda_code_load(&program->code, dw_cuda_object_name(program->wrapper),
                                              program->wrapper, SIZE_MAX);
     }
@@ -192,17 +192,6 @@ dw_cuda_kernel *dw_cuda_kernel_handle(const void *key)
     return NULL;
 }
 
-/* The module's own copy of the name, or NULL. */
-static const char *kernel_name_in(const dw_module *module, const char *name)
-{
-    for (size_t i = 0; i < dw_module_kernel_count(module); i++) {
-        if (strcmp(dw_module_kernel_name(module, i), name) == 0) {
-            return dw_module_kernel_name(module, i);
-        }
-    }
-    return NULL;
-}
-
 dw_cuda_error dw_cuda_find_kernel(const void *key, dw_cuda_kernel **kernel)
 {
     *kernel = dw_cuda_kernel_handle(key);
@@ -211,12 +200,10 @@ dw_cuda_error dw_cuda_find_kernel(const void *key, dw_cuda_kernel **kernel)
                                                          : DW_CUDA_INVALID_RESOURCE_HANDLE),
                               "is given a function that is not a kernel");
     }
-    const dw_cuda_code *code = &(*kernel)->program->code;
     const dw_cuda_error error = load((*kernel)->program);
     return error != DW_CUDA_SUCCESS || (*kernel)->info != NULL
                ? error
-               : dw_cuda_describe_kernel(*kernel, code->module,
-                                         (dw_bytes){code->cubin.data, code->cubin.bytes});
+               : dw_cuda_describe_kernel(*kernel, &(*kernel)->program->code);
 }
 
 dw_cuda_error dw_cuda_named_kernel(dw_cuda_program *program, const char *name,
@@ -226,12 +213,14 @@ dw_cuda_error dw_cuda_named_kernel(dw_cuda_program *program, const char *name,
     if (error != DW_CUDA_SUCCESS) {
         return error;
     }
-    const char *kept = kernel_name_in(program->code.module, name);
-    if (kept == NULL) {
+    size_t index = 0;
+    const dw_module *module = dw_cuda_code_kernel(&program->code, name, &index);
+    if (module == NULL) {
         return DW_CUDA_SYMBOL_NOT_FOUND;
     }
+    const char *kept = dw_module_kernel_name(module, index);
     for (*kernel = program->kernels; *kernel != NULL; *kernel = (*kernel)->next) {
-        if ((*kernel)->name == kept) {
+        if (strcmp((*kernel)->name, kept) == 0) {
             return DW_CUDA_SUCCESS;
         }
     }
@@ -250,8 +239,9 @@ dw_cuda_error dw_cuda_named_variable(dw_cuda_program *program, const char *name,
     const dw_site site = dw_cuda_site();
     void *found = NULL;
     size_t size = 0;
-    if (dw_host_module_variable(site.file, site.line, program->code.module, name, &found, &size) !=
-        DW_OK) {
+    dw_module *module = dw_cuda_code_variable(&program->code, name);
+    if (module == NULL ||
+        dw_host_module_variable(site.file, site.line, module, name, &found, &size) != DW_OK) {
         return DW_CUDA_SYMBOL_NOT_FOUND;
     }
     (void)DW_CUDA_ANSWER(address, found);
@@ -284,5 +274,6 @@ dw_cuda_error dw_cuda_find_variable(const void *host, void **address, size_t *by
     }
     dw_cuda_refusal refusal = dw_cuda_misuse(DW_CUDA_INVALID_SYMBOL);
     refusal.help = "pass the variable itself, not its name or its address";
-    return dw_cuda_refuse(refusal, "is given a symbol that is no __device__ or __constant__ variable");
+    return dw_cuda_refuse(refusal,
+                          "is given a symbol that is no __device__ or __constant__ variable");
 }

@@ -24,11 +24,11 @@ DW_API dw_cuda_error dw_cuda_device_name(char *name, int32_t room);
 DW_API dw_cuda_error dw_cuda_device_uuid(char uuid[DW_CUDA_UUID_BYTES]);
 DW_API dw_cuda_error dw_cuda_bus_id(char *id, int32_t room);
 
-/* Limits are remembered, and have no effect. */
+/* Only the size of the kernels' heap has an effect. The other limits are remembered. */
 DW_API dw_cuda_error dw_cuda_limit(size_t *value, uint32_t which);
 DW_API dw_cuda_error dw_cuda_set_limit(uint32_t which, size_t value);
 
-/* Frees all memory, destroys all handles, and forgets a fault. */
+/* Frees all memory and destroys all handles. As on an H100, it does not cure a fault. */
 DW_API dw_cuda_error dw_cuda_reset(void);
 
 #endif

@@ -27,7 +27,8 @@ dw_cuda_error dw_cuda_create(void **handle, dw_cuda_handle_kind kind, uint32_t f
     if (created == NULL) {
         return DW_CUDA_MEMORY_ALLOCATION;
     }
-    const int32_t highest = priority < DW_CUDA_HIGHEST_PRIORITY ? DW_CUDA_HIGHEST_PRIORITY : priority;
+    const int32_t highest =
+        priority < DW_CUDA_HIGHEST_PRIORITY ? DW_CUDA_HIGHEST_PRIORITY : priority;
     *created = (dw_cuda_handle){.next = handles,
                                 .kind = kind,
                                 .flags = flags,

@@ -6,7 +6,11 @@
 
 enum { DW_CUDA_HIGHEST_PRIORITY = -5, DW_CUDA_POOL_ATTRIBUTES = 5 };
 
-typedef enum dw_cuda_handle_kind { DW_CUDA_STREAM, DW_CUDA_EVENT, DW_CUDA_POOL } dw_cuda_handle_kind;
+typedef enum dw_cuda_handle_kind {
+    DW_CUDA_STREAM,
+    DW_CUDA_EVENT,
+    DW_CUDA_POOL
+} dw_cuda_handle_kind;
 
 typedef struct dw_cuda_handle {
     struct dw_cuda_handle *next;

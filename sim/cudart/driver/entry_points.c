@@ -1,11 +1,12 @@
 #include "cudart/driver/entry_points.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "cudart/device/caller.h"
 #include "cudart/advice.h"
+#include "cudart/device/caller.h"
 
 enum { FOUND = 0, NOT_FOUND = 1 };
 
@@ -62,6 +63,11 @@ DW_API dw_cuda_error cuGetProcAddress(const char *name, void **function, uint32_
 
 static dw_cuda_error refuse_private_use(const char *object)
 {
+    static char reported[NAME_MAX + 1]; /* a runtime asks several times */
+    if (strcmp(object, reported) == 0) {
+        return DW_CUDA_NOT_SUPPORTED;
+    }
+    (void)snprintf(reported, sizeof reported, "%s", object);
     dw_cuda_rename_call(object, NULL);
     if (strncmp(object, "libcudart", strlen("libcudart")) == 0) {
         return dw_cuda_refuse(
@@ -71,10 +77,8 @@ static dw_cuda_error refuse_private_use(const char *object)
             "is NVIDIA's CUDA runtime, which was loaded instead of drywarp's");
     }
     if (dw_is_toolkit_library(object)) {
-        return dw_cuda_refuse(
-            dw_cuda_unsupported(DW_CUDA_NOT_SUPPORTED,
-                                DW_LIBRARY_HELP),
-            "is called, and drywarp does not provide that library");
+        return dw_cuda_refuse(dw_cuda_unsupported(DW_CUDA_NOT_SUPPORTED, DW_LIBRARY_HELP),
+                              "is called, and drywarp does not provide that library");
     }
     return dw_cuda_refuse(dw_cuda_unsupported(DW_CUDA_NOT_SUPPORTED, DW_STATIC_RUNTIME_HELP),
                           DW_STATIC_RUNTIME_PROBLEM);
@@ -85,5 +89,6 @@ static dw_cuda_error refuse_private_use(const char *object)
 DW_API dw_cuda_error cuGetExportTable(const void **table)
 {
     (void)DW_CUDA_ANSWER(table, NULL);
-    return DW_CUDA_CALL_ALWAYS(refuse_private_use(dw_cuda_object_name(__builtin_return_address(0))));
+    return DW_CUDA_CALL_ALWAYS(
+        refuse_private_use(dw_cuda_object_name(__builtin_return_address(0))));
 }

@@ -1,5 +1,6 @@
 /* What the functions of libcudart share. These files are compiled for each major version, which
- * DW_CUDART_MAJOR gives. The functions' prototypes are those of the toolkit's cuda_runtime_api.h. */
+ * DW_CUDART_MAJOR gives. The functions' prototypes are those of the toolkit's cuda_runtime_api.h.
+ */
 #ifndef DW_CUDART_RUNTIME_API_H
 #define DW_CUDART_RUNTIME_API_H
 
@@ -8,14 +9,8 @@
 /* Keeps an error for cudaGetLastError, and returns it. */
 dw_cuda_error dw_cudart_remember(dw_cuda_error error);
 
-/* The body of a function that needs a sound context, of one that does not, and of one that first
- * waits for the device. */
+/* The body of a function that needs a sound context, and of one that does not. */
 #define CALL(work) dw_cudart_remember(DW_CUDA_CALL(work))
 #define CALL_ALWAYS(work) dw_cudart_remember(DW_CUDA_CALL_ALWAYS(work))
-#define CALL_WAITING(work) CALL(dw_cuda_wait() == DW_CUDA_SUCCESS ? (work) : dw_cuda_fault())
-
-/* The names that `--default-stream per-thread` selects. */
-#define ALSO_PTSZ(name) DW_CUDA_ALIAS(name, name##_ptsz)
-#define ALSO_PTDS(name) DW_CUDA_ALIAS(name, name##_ptds)
 
 #endif

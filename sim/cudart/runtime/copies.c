@@ -22,8 +22,8 @@ ALSO_PTSZ(cudaMemcpyAsync);
 DW_API dw_cuda_error cudaMemcpyPeer(void *to, int32_t to_device, const void *from,
                                     int32_t from_device, size_t bytes)
 {
-    return CALL(
-        DW_CUDA_ON(to_device | from_device, dw_cuda_copy(to, from, bytes, DW_CUDA_DEVICE_TO_DEVICE)));
+    return CALL(DW_CUDA_ON(to_device | from_device,
+                           dw_cuda_copy(to, from, bytes, DW_CUDA_DEVICE_TO_DEVICE)));
 }
 DW_CUDA_ALIAS(cudaMemcpyPeer, cudaMemcpyPeerAsync);
 
@@ -132,7 +132,8 @@ static dw_cuda_error copy_symbol(const void *symbol, size_t offset, void *other,
 DW_API dw_cuda_error cudaMemcpyToSymbol(const void *symbol, void *from, size_t bytes, size_t offset,
                                         dw_cuda_direction direction)
 {
-    return CALL_WAITING(copy_symbol(symbol, offset, from, bytes, direction, DW_CUDA_HOST_TO_DEVICE));
+    return CALL_WAITING(
+        copy_symbol(symbol, offset, from, bytes, direction, DW_CUDA_HOST_TO_DEVICE));
 }
 ALSO_PTDS(cudaMemcpyToSymbol);
 

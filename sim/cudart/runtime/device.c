@@ -65,7 +65,7 @@ DW_API dw_cuda_error cudaDeviceCanAccessPeer(int32_t *can, int32_t device, int32
 /* No device has a peer. */
 DW_API dw_cuda_error cudaDeviceEnablePeerAccess(void)
 {
-    return CALL(DW_CUDA_INVALID_DEVICE);
+    return CALL(DW_CUDA_PEER_ACCESS_UNSUPPORTED);
 }
 
 DW_API dw_cuda_error cudaDeviceGetStreamPriorityRange(int32_t *lowest, int32_t *highest)

@@ -44,9 +44,9 @@ DW_API uint32_t __cudaPushCallConfiguration(dw_dim3 grid, dw_dim3 block, size_t 
                                             void *stream)
 {
     if (pushed_count == MOST_NESTED_LAUNCHES) {
-        return CALL(dw_cuda_refuse((dw_cuda_refusal){DW_CUDA_NOT_SUPPORTED, DW_KIND_LIMIT, NULL, NULL},
-                                   "meets the limit of %d launches within each other's arguments",
-                                   MOST_NESTED_LAUNCHES));
+        return CALL(dw_cuda_refuse(
+            (dw_cuda_refusal){DW_CUDA_NOT_SUPPORTED, DW_KIND_LIMIT, NULL, NULL},
+            "meets the limit of %d launches within each other's arguments", MOST_NESTED_LAUNCHES));
     }
     pushed[pushed_count++] =
         (chevrons){{grid, block, shared_bytes, stream, NULL, 0}, __builtin_return_address(0)};
@@ -107,7 +107,8 @@ static dw_cuda_error get_attributes(dw_cuda_function_attributes *attributes, con
         .max_dynamic_shared_bytes = values[DW_CUDA_MAX_DYNAMIC_SHARED_BYTES],
         .carveout = values[DW_CUDA_CARVEOUT],
         .needs_cluster = values[DW_CUDA_NEEDS_CLUSTER],
-        .cluster = {values[DW_CUDA_CLUSTER_X], values[DW_CUDA_CLUSTER_Y], values[DW_CUDA_CLUSTER_Z]},
+        .cluster = {values[DW_CUDA_CLUSTER_X], values[DW_CUDA_CLUSTER_Y],
+                    values[DW_CUDA_CLUSTER_Z]},
         .cluster_policy = values[DW_CUDA_CLUSTER_POLICY],
         .allows_large_clusters = values[DW_CUDA_ALLOWS_LARGE_CLUSTERS]};
     if (attributes != NULL) {

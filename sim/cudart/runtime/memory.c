@@ -95,7 +95,8 @@ DW_API dw_cuda_error cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
  * the versions, go unread. */
 DW_API dw_cuda_error cudaMemAdvise(const void *address)
 {
-    return CALL(dw_cuda_require(dw_cuda_describe(address).attributes.type == DW_CUDA_MANAGED_MEMORY));
+    return CALL(
+        dw_cuda_require(dw_cuda_describe(address).attributes.type == DW_CUDA_MANAGED_MEMORY));
 }
 DW_CUDA_ALIAS(cudaMemAdvise, cudaMemPrefetchAsync);
 DW_CUDA_ALIAS(cudaMemAdvise, cudaMemPrefetchAsync_ptsz);
@@ -113,9 +114,9 @@ ALSO_PTSZ(cudaMallocAsync);
 
 DW_API dw_cuda_error cudaMallocFromPoolAsync(void **base, size_t bytes, void *pool, void *stream)
 {
-    return CALL(DW_CUDA_WITH(
-        pool, DW_CUDA_POOL,
-        DW_CUDA_IN(stream, dw_cuda_allocate(base, bytes, DW_CUDA_FROM_DEVICE, 0))));
+    return CALL(
+        DW_CUDA_WITH(pool, DW_CUDA_POOL,
+                     DW_CUDA_IN(stream, dw_cuda_allocate(base, bytes, DW_CUDA_FROM_DEVICE, 0))));
 }
 ALSO_PTSZ(cudaMallocFromPoolAsync);
 

@@ -21,7 +21,8 @@ static void fill(uint8_t *properties, const field *one)
         (void)dw_cuda_device_attribute(&value, one->attributes[i]);
         const size_t wide = (uint32_t)value;
         memcpy(properties + one->offset + i * one->element_bytes,
-               one->element_bytes == sizeof wide ? (const void *)&wide : &value, one->element_bytes);
+               one->element_bytes == sizeof wide ? (const void *)&wide : &value,
+               one->element_bytes);
     }
 }
 
