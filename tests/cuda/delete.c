@@ -1,6 +1,6 @@
-/* delete_instruction FILE OPCODE N: takes the Nth instruction that begins with OPCODE, counted from
- * 1, out of the PTX in a text or an executable. The file keeps its length. A wait becomes a test
- * that always passes. Exit status 1 means that there is no such instruction. */
+/* delete_instruction FILE OPCODE N: takes an instruction that begins with OPCODE out of the PTX in
+ * a text or an executable. It is the Nth from the end, since debug information has a copy of the
+ * PTX before the real one. The file keeps its length. A wait becomes a test that always passes. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,18 +31,18 @@ int main(int argc, char **argv)
         fputs("usage: delete_instruction FILE OPCODE N\n", stderr);
         return 2;
     }
-    char *at = mmap(NULL, (size_t)facts.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    const char *end = at + facts.st_size;
-    for (long left = strtol(argv[3], NULL, 10); at != MAP_FAILED; at++) {
-        at = memmem(at, (size_t)(end - at), argv[2], strlen(argv[2]));
-        const char *semicolon = at != NULL ? memchr(at, ';', (size_t)(end - at)) : NULL;
-        if (semicolon == NULL) {
-            break;
-        }
-        if (--left == 0) {
-            blank(at, semicolon);
+    const size_t bytes = (size_t)facts.st_size;
+    const size_t length = strlen(argv[2]);
+    char *text = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    long left = strtol(argv[3], NULL, 10);
+    for (size_t end = bytes; text != MAP_FAILED && end >= length; end--) {
+        char *at = text + end - length;
+        if (memcmp(at, argv[2], length) == 0 && --left == 0) {
+            const char *semicolon = memchr(at, ';', bytes - end + length);
+            blank(at, semicolon != NULL ? semicolon : at);
             return 0;
         }
     }
+    fprintf(stderr, "delete_instruction: %s has no such instruction\n", argv[1]);
     return 1;
 }
