@@ -135,7 +135,7 @@ static const pair pairs[] = {
      "  note: warps 4-7 have exited\n"
      "  note: no copies are pending\n"
      "  help: the pool holds only what other warps of the CTA give up with dec\n"},
-    {&rivals, THREADS(3 * GROUP), .seeds = 2, .verdict = DW_VERDICT_PROVED, .report =
+    {&rivals, .skip = NEEDS_HOOKS, THREADS(3 * GROUP), .seeds = 2, .verdict = DW_VERDICT_PROVED, .report =
      "@fault: error[deadlock]: `setmaxnreg.inc 80` never gets its registers"},
 
     {&misused, .variant = INC_LOWERS, THREADS(GROUP), .report =
