@@ -128,7 +128,8 @@ static void check_operands(const dw_thread *self, dw_wait_form form, dw_wait_ope
 /* In PTX a loop may have been unrolled, so that its test has several sites. */
 static uint64_t question_of(const dw_site *site, dw_address bar, uint64_t operand)
 {
-    const dw_where where = dw_current != NULL && dw_current->is_unoptimised ? dw_where_site(site) : 0;
+    const dw_where where =
+        dw_current != NULL && dw_current->is_unoptimised ? dw_where_site(site) : 0;
     return dw_mix(dw_mix(where + bar) + operand);
 }
 

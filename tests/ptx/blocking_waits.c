@@ -60,7 +60,8 @@ static void a_wait_that_can_be_lapped_is_found(void **state)
 {
     (void)state;
     assert_outline(loops, CUTLASS | ARRIVES_TWICE, "mbarrier-lapped @cutlass; ?deadlock");
-    assert_outline(loops, EARLY | ARRIVES_TWICE, "mbarrier-lapped @late; ?deadlock | deadlock @late");
+    assert_outline(loops, EARLY | ARRIVES_TWICE,
+                   "mbarrier-lapped @late; ?deadlock | deadlock @late");
 }
 
 int main(void)

@@ -2,13 +2,15 @@
 #include "harness/ptx.h"
 
 #define ON_BARRIER ".mbarrier::complete_tx::bytes"
-#define WAIT "{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [bar], 0; @!p bra again; }\n"
+#define WAIT                                                                                       \
+    "{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [bar], 0; @!p bra again; }\n"
 #define CLUSTER_SYNC "barrier.cluster.arrive; barrier.cluster.wait;\n"
 #define SET_UP                                                                                     \
     ".shared .align 128 .b32 tile[64]; .shared .b64 bar; mbarrier.init.shared.b64 [bar], 1;\n"     \
     "createpolicy.fractional.L2::evict_first.b64 %rd9, 1.0; setp.eq.u32 %p1, %variant, 1;\n"
 #define STORE_TILE(bytes)                                                                          \
-    "cp.async.bulk.global.shared::cta.bulk_group.L2::cache_hint [%out], [tile], " #bytes ", %rd9;\n" \
+    "cp.async.bulk.global.shared::cta.bulk_group.L2::cache_hint [%out], [tile], " #bytes           \
+    ", %rd9;\n"                                                                                    \
     "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;\n"
 
 static void cp_async_copies_and_fills(void **state)
@@ -22,11 +24,13 @@ static void cp_async_copies_and_fills(void **state)
                "cp.async.cg.shared.global.L2::cache_hint [tile + 16], [%in + 16], 16, %r1, %rd9;\n"
                "cp.async.commit_group; @!%p1 cp.async.wait_group 1;\n"
                "ld.shared.u32 %r2, [tile]; st.global.u32 [%out + 48], %r2; /* @read */\n"
-               "cp.async.wait_all; cp.async.cg.shared.global.L2::cache_hint [tile + 32], [%in], 16, %rd9;\n"
+               "cp.async.wait_all; cp.async.cg.shared.global.L2::cache_hint [tile + 32], [%in], "
+               "16, %rd9;\n"
                "cp.async.mbarrier.arrive.shared.b64 [bar];\n"
                "cp.async.mbarrier.arrive.noinc.shared::cta.b64 [bar];\n" WAIT
                "fence.proxy.async;\n" STORE_TILE(48));
-    ptx_assert_words(&(ptx_run){.text = text}, (uint32_t[]){1, 3, 0, 0, 5, 6, 0, 0, 1, 2, 3, 4, 1}, 13);
+    ptx_assert_words(&(ptx_run){.text = text}, (uint32_t[]){1, 3, 0, 0, 5, 6, 0, 0, 1, 2, 3, 4, 1},
+                     13);
     ptx_assert_findings(&(ptx_run){.text = text, .variant = 1},
                         "async-race @read @copy; ?uninitialized-read");
 }
@@ -43,7 +47,8 @@ static void bulk_copies_cross_a_cluster(void **state)
         "mbarrier.arrive.expect_tx.shared.b64 _, [bar], %r2; fence.proxy.async;\n" CLUSTER_SYNC
         "@%p2 cp.async.bulk.prefetch.L2.global.L2::cache_hint [%in], 64, %rd9;\n"
         "@%p2 cp.async.bulk.shared::cta.global" ON_BARRIER " [tile], [%in], 16, [bar];\n"
-        "@%p2 bra wait; mapa.shared::cluster.u32 %r3, tile, 0; mapa.shared::cluster.u32 %r4, bar, 0;\n"
+        "@%p2 bra wait;\n"
+        "mapa.shared::cluster.u32 %r3, tile, 0; mapa.shared::cluster.u32 %r4, bar, 0;\n"
         "@%p1 cp.async.bulk.shared::cta.global" ON_BARRIER " [%r3], [%in], 16, [%r4]; /* @cta */\n"
         "mov.u16 %h1, 3; cp.async.bulk.shared::cluster.global" ON_BARRIER
         ".multicast::cluster.L2::cache_hint [tile + 16], [%in + 32], 16, [bar], %h1, %rd9;\n"
@@ -55,8 +60,8 @@ static void bulk_copies_cross_a_cluster(void **state)
         "cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;\n"
         "leave: " CLUSTER_SYNC);
     /* clang-format on */
-    const uint32_t expected[] = {1 ^ 20, 2 ^ 21, 3 ^ 22, 4 ^ 23, 9,  10, 11, 12,
-                                 20,     21,     22,     23,     21, 22, 23, 24};
+    const uint32_t expected[] = {0x1 ^ 20, 0x2 ^ 21, 0x3 ^ 22, 0x4 ^ 23, 9,  10, 11, 12,
+                                 20,       21,       22,       23,       21, 22, 23, 24};
     ptx_run run = {.text = text, .ctas = 2, .cluster = 2};
     ptx_assert_words(&run, expected, COUNT(expected));
     run.variant = 1;
@@ -76,10 +81,12 @@ static void tensor_copies_take_coordinates(void **state)
         "mbarrier.arrive.expect_tx.shared.b64 _, [bar], 48;\n"
         "cp.async.bulk.tensor.2d.shared::cluster.global.tile" ON_BARRIER
         ".L2::cache_hint [tile], [%in, {%r2, %r1}], [bar], %rd9;\n" WAIT
-        "@%p1 cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%in, {0}], [tile]; /* @rank */\n"
+        "@%p1 cp.async.bulk.tensor.1d.global.shared::cta.bulk_group"
+        " [%in, {0}], [tile]; /* @rank */\n"
         "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%in, {0, 3}], [tile];\n"
         "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;\n"
-        "cp.reduce.async.bulk.tensor.2d.global.shared::cta.add.tile.bulk_group [%in, {0, 3}], [tile];\n"
+        "cp.reduce.async.bulk.tensor.2d.global.shared::cta.add.tile.bulk_group"
+        " [%in, {0, 3}], [tile];\n"
         "cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;\n");
     /* clang-format on */
     uint32_t words[WORDS];

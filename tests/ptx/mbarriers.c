@@ -1,8 +1,10 @@
 /* mbarriers, and stores and signals across a cluster. */
 #include "harness/ptx.h"
 
+#define ON_BARRIER ".mbarrier::complete_tx::bytes"
 #define WAIT(operands) "{ .reg .pred p; again: mbarrier.try_wait" operands "; @!p bra again; }\n"
-#define CLUSTER_SYNC "barrier.cluster.arrive.release.aligned; barrier.cluster.wait.acquire.aligned;\n"
+#define CLUSTER_SYNC                                                                               \
+    "barrier.cluster.arrive.release.aligned; barrier.cluster.wait.acquire.aligned;\n"
 
 static void counts_follow_each_form(void **state)
 {
@@ -47,13 +49,13 @@ static const char exchange[] = PTX_KERNEL(
     "getctarank.u64 %r4, %rd1; getctarank.shared::cluster.u32 %r5, %r2;\n"
     "@%p2 mbarrier.arrive.shared::cta.b64 _, [%r3]; /* @cta */\n"
     "@%p3 mbarrier.expect_tx.shared::cta.b64 [%r3], 4; /* @expect */\n"
-    "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.b32 [%r2], {%r4, %r5, 3, 4}, [%r3];\n"
-    "st.async.mbarrier::complete_tx::bytes.v2.u64 [%rd2 + 16], {0x600000005, 0x800000007}, [%rd3];\n"
+    "st.async.weak.shared::cluster" ON_BARRIER ".v4.b32 [%r2], {%r4, %r5, 3, 4}, [%r3];\n"
+    "st.async" ON_BARRIER ".v2.u64 [%rd2 + 16], {0x600000005, 0x800000007}, [%rd3];\n"
     "mov.u64 %rd5, 9; mov.u64 %rd6, 11; mov.b128 wide, {%rd5, %rd6};\n"
-    "st.async.shared::cluster.mbarrier::complete_tx::bytes.b128 [%r2 + 32], wide, [%r3];\n"
-    "red.async.relaxed.cluster.shared::cluster.mbarrier::complete_tx::bytes.min.s32 [%r2 + 48], -1, [%r3];\n"
-    "red.async.relaxed.cluster.mbarrier::complete_tx::bytes.xor.b32 [%rd2 + 52], 3, [%rd3];\n"
-    "red.async.relaxed.cluster.mbarrier::complete_tx::bytes.add.u64 [%rd2 + 56], 0xFFFFFFFF, [%rd3];\n"
+    "st.async.shared::cluster" ON_BARRIER ".b128 [%r2 + 32], wide, [%r3];\n"
+    "red.async.relaxed.cluster.shared::cluster" ON_BARRIER ".min.s32 [%r2 + 48], -1, [%r3];\n"
+    "red.async.relaxed.cluster" ON_BARRIER ".xor.b32 [%rd2 + 52], 3, [%rd3];\n"
+    "red.async.relaxed.cluster" ON_BARRIER ".add.u64 [%rd2 + 56], 0xFFFFFFFF, [%rd3];\n"
     "mbarrier.arrive.expect_tx.release.cluster.shared::cluster.b64 _, [%r3], 64; bra leave;\n"
     "receive: mbarrier.arrive.shared.b64 %rd7, [bar]; @%p5 bra copy;\n"
     WAIT(".acquire.cluster.shared.b64 p, [bar], %rd7")
@@ -80,11 +82,11 @@ static void a_peer_sends_data(void **state)
 static void misuse_is_found(void **state)
 {
     (void)state;
-    static const char *const outlines[] = {
-        [SAYS_CTA] = "mbarrier-remote @cta",
-        [EXPECTS_AT_CTA] = "mbarrier-remote @expect",
-        [BAD_RANK] = "cluster-rank @rank",
-        [DOES_NOT_WAIT] = "peer-lifetime; ?async-race; ?uninitialized-read"};
+    static const char *const outlines[] = {[SAYS_CTA] = "mbarrier-remote @cta",
+                                           [EXPECTS_AT_CTA] = "mbarrier-remote @expect",
+                                           [BAD_RANK] = "cluster-rank @rank",
+                                           [DOES_NOT_WAIT] =
+                                               "peer-lifetime; ?async-race; ?uninitialized-read"};
     for (uint32_t variant = SAYS_CTA; variant < COUNT(outlines); variant++) {
         const ptx_run run = exchange_of(variant);
         ptx_assert_findings(&run, outlines[variant]);
@@ -94,8 +96,10 @@ static void misuse_is_found(void **state)
 static void malformed_forms_are_refused(void **state)
 {
     (void)state;
-    ptx_assert_refused(PTX_KERNEL("mbarrier.init.global.b64 [%out], 1; /* @refused */\n"), "generic");
-    ptx_assert_refused(PTX_KERNEL("mbarrier.arrive.shared::cluster.b64 %rd1, [%r1];\n"), "no token");
+    ptx_assert_refused(PTX_KERNEL("mbarrier.init.global.b64 [%out], 1; /* @refused */\n"),
+                       "generic");
+    ptx_assert_refused(PTX_KERNEL("mbarrier.arrive.shared::cluster.b64 %rd1, [%r1];\n"),
+                       "no token");
     ptx_assert_refused(PTX_KERNEL("mbarrier.arrive.acquire.cta.b64 _, [%rd1];\n"), "`.acquire`");
     ptx_assert_refused(PTX_KERNEL("mbarrier.arrive.expect_tx.b64 _, [%rd1];\n"), "takes 3");
     ptx_assert_refused(PTX_KERNEL("mbarrier.test_wait.b64 %p1, [%rd1], %rd2, 5;\n"), "takes 3");

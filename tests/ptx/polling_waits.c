@@ -44,8 +44,8 @@ static const char loops[] =
     "notes: mov.u32 %r50, 0; retry: " TRY "%p50, [%r1], 0; @!%p50 mov.u32 %r50, 1;\n"
     "@!%p50 bra retry; st.global.u32 [%out + 4], %r50; bra passed;\n"
 
-    "bounded: add.u32 %r60, %r60, 1; " TEST "%p60, [%r1], 0; setp.lt.and.u32 %p61, %r60, 3, !%p60;\n"
-    "@%p61 bra bounded; bra passed;\n"
+    "bounded: add.u32 %r60, %r60, 1; " TEST "%p60, [%r1], 0;\n"
+    "setp.lt.and.u32 %p61, %r60, 3, !%p60; @%p61 bra bounded; bra passed;\n"
 
     "times_out: " TEST "%p70, [%r1], 0; @%p70 bra passed; add.u32 %r70, %r70, 1;\n"
     "setp.lt.u32 %p71, %r70, 3; @%p71 bra times_out; trap; /* @timeout */\n"
@@ -110,8 +110,8 @@ static void a_retried_poll_can_be_lapped(void **state)
     for (uint32_t loop = COUNTED; loop <= CALLED; loop += CALLED) {
         bool is_found = false;
         for (uint64_t seed = 1; seed <= 16 && !is_found; seed++) {
-            const ptx_run run = {.text = loops, .variant = loop | ARRIVES_TWICE, .threads = 2,
-                                 .options.seed = seed};
+            const ptx_run run = {
+                .text = loops, .variant = loop | ARRIVES_TWICE, .threads = 2, .options.seed = seed};
             (void)ptx_launch(&run, NULL, 0);
             assert_int_equal(dw_last_verdict(), DW_VERDICT_FAILED);
             is_found = strcmp(dw_finding_at(0)->kind, "mbarrier-lapped") == 0;

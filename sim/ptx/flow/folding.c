@@ -15,8 +15,8 @@ static bool read_source(const dw_walk *walk, const dw_ptx_operand *operand, dw_p
     }
     *value = walk->values[operand->symbol->number];
     value->bits ^= operand->negated;
-    return value->is_known ||
-           (!operand->negated && dw_ptx_types[operand->symbol->type].bits == dw_ptx_types[type].bits);
+    return value->is_known || (!operand->negated &&
+                               dw_ptx_types[operand->symbol->type].bits == dw_ptx_types[type].bits);
 }
 
 /* DW_PTX_NO_TYPE unless the modifier names a plain integer or a predicate. */
@@ -90,7 +90,8 @@ bool dw_fold(const dw_walk *walk, const dw_ptx_statement *statement, dw_value *r
     dw_value b = {0};
     bool folded = false;
     if (count == 1) {
-        folded = read_source(walk, &operands[1], type, &a) && fold_unary(statement, type, a, result);
+        folded =
+            read_source(walk, &operands[1], type, &a) && fold_unary(statement, type, a, result);
     } else if (count == 2) {
         folded = read_source(walk, &operands[1], type, &a) && a.is_known &&
                  read_source(walk, &operands[2], type, &b) && b.is_known &&

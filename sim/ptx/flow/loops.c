@@ -61,7 +61,8 @@ void dw_plan_waits(dw_translation *translation, dw_routine *routine)
     routine->evidence_slots = dw_find_early_tries(&fork, plans);
     dw_drop_unused_clocks(&fork.passed, plans);
     for (uint32_t node = 0; node < flow.count; node++) {
-        plans[node].is_endless = jumps_back(&flow.code[node], node) && is_endless(&fork.passed, node);
+        plans[node].is_endless =
+            jumps_back(&flow.code[node], node) && is_endless(&fork.passed, node);
     }
     routine->plans = plans;
     for (uint32_t node = 0; node < flow.count; node++) {

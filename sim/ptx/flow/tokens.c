@@ -72,7 +72,8 @@ static bool is_harmless(trail *found, token held, uint32_t reader)
 static bool follow_answer(trail *found, uint32_t test)
 {
     const dw_flow *flow = found->fork->passed.flow;
-    found->tokens[found->token_count++] = (token){*flow->code[test].writes, dw_known(1), dw_known(0)};
+    found->tokens[found->token_count++] =
+        (token){*flow->code[test].writes, dw_known(1), dw_known(0)};
     for (uint32_t next = 0; next < found->token_count; next++) {
         const token held = found->tokens[next];
         const dw_nodes readers = flow->readers[held.reg->number];

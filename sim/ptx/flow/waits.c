@@ -72,7 +72,8 @@ static bool leads_to_tests(comparison *wanted, uint32_t node, uint32_t length)
         }
         const dw_role role = dw_role_of(walk->flow, node);
         if (role == DW_ROLE_TESTS) {
-            return dw_same_value(dw_guard_of(walk, node), dw_known(1)) && passes_alike(wanted, node);
+            return dw_same_value(dw_guard_of(walk, node), dw_known(1)) &&
+                   passes_alike(wanted, node);
         }
         if (role == DW_ROLE_EFFECT || !dw_walk_over(walk, node)) {
             return false;

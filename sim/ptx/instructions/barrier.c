@@ -12,7 +12,8 @@ static dw_barrier_form take_form(dw_emitter *e)
     static const char *const forms[] = {"sync", "arrive", "red", NULL};
     static const char *const reductions[] = {"popc", "and", "or", NULL};
     const uint32_t form = dw_require_choice(e, forms);
-    return (dw_barrier_form)(form + (form == DW_BARRIER_POPC ? dw_require_choice(e, reductions) : 0));
+    return (dw_barrier_form)(form +
+                             (form == DW_BARRIER_POPC ? dw_require_choice(e, reductions) : 0));
 }
 
 static void emit_barrier(dw_emitter *e, const void *is_always_aligned)

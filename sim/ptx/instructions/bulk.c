@@ -5,7 +5,8 @@
 #include "ptx/instructions/families.h"
 #include "ptx/instructions/signalling.h"
 
-/* A load goes from global to shared memory, a store back, and a send from shared memory to a peer. */
+/* A load goes from global to shared memory, a store back, and a send from shared memory to a peer.
+ */
 typedef enum direction { LOAD, STORE, SEND } direction;
 
 typedef struct route {
@@ -16,7 +17,7 @@ typedef struct route {
 
 static route take_route(dw_emitter *e)
 {
-    static const char *const unmodelled[] = {"ignore_oob",   "cp_mask",      "cta_group::1",
+    static const char *const unmodelled[] = {"ignore_oob", "cp_mask", "cta_group::1",
                                              "cta_group::2", NULL};
     dw_refuse_unmodelled(e, unmodelled);
     const dw_ptx_space to = dw_take_space(e);
@@ -25,7 +26,8 @@ static route take_route(dw_emitter *e)
         dw_require(e, "bulk_group");
         return (route){STORE, to, false};
     }
-    const bool loads = from == DW_PTX_GLOBAL && (to == DW_PTX_SHARED || to == DW_PTX_SHARED_CLUSTER);
+    const bool loads =
+        from == DW_PTX_GLOBAL && (to == DW_PTX_SHARED || to == DW_PTX_SHARED_CLUSTER);
     if (!loads && (from != DW_PTX_SHARED || to != DW_PTX_SHARED_CLUSTER)) {
         dw_refuse(e, "it cannot copy between those state spaces");
     }
@@ -133,9 +135,9 @@ static void emit_prefetch(dw_emitter *e, const void *data)
 static uint32_t take_tiled_rank(dw_emitter *e)
 {
     static const char *const ranks[] = {"1d", "2d", "3d", "4d", "5d", NULL};
-    static const char *const unmodelled[] = {"im2col",        "im2col_no_offs", "im2col::w",
-                                             "im2col::w::128", "tile::gather4",  "tile::scatter4",
-                                             NULL};
+    static const char *const unmodelled[] = {
+        "im2col",        "im2col_no_offs", "im2col::w", "im2col::w::128",
+        "tile::gather4", "tile::scatter4", NULL};
     dw_refuse_unmodelled(e, unmodelled);
     (void)dw_take(e, "tile");
     return 1 + dw_require_choice(e, ranks);
@@ -194,9 +196,9 @@ static void emit_tensor_reduce(dw_emitter *e, const void *data)
     (void)data;
     const uint32_t rank = take_tiled_rank(e);
     const route path = take_route(e);
-    emit_tensor_outward(
-        e, path, rank,
-        dw_format(e, "dw_op_tensor_reduce(%s, %u, %u", dw_site_here(e), rank, dw_take_reduction(e)));
+    emit_tensor_outward(e, path, rank,
+                        dw_format(e, "dw_op_tensor_reduce(%s, %u, %u", dw_site_here(e), rank,
+                                  dw_take_reduction(e)));
 }
 
 static void emit_tensor_prefetch(dw_emitter *e, const void *data)

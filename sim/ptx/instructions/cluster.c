@@ -61,10 +61,9 @@ static void emit_st_async(dw_emitter *e, const void *data)
     (void)dw_take_choice(e, promises, 0);
     const char *targets = take_targets(e);
     const uint32_t count = 1U << dw_take_choice(e, vectors, 0);
-    const dw_ptx_type type =
-        dw_take_type(e, DW_PTX_SET(B32) | DW_PTX_SET(U32) | DW_PTX_SET(S32) | DW_PTX_SET(F32) |
-                            DW_PTX_SET(B64) | DW_PTX_SET(U64) | DW_PTX_SET(S64) | DW_PTX_SET(F64) |
-                            DW_PTX_SET(B128));
+    const dw_ptx_type type = dw_take_type(
+        e, DW_PTX_SET(B32) | DW_PTX_SET(U32) | DW_PTX_SET(S32) | DW_PTX_SET(F32) | DW_PTX_SET(B64) |
+               DW_PTX_SET(U64) | DW_PTX_SET(S64) | DW_PTX_SET(F64) | DW_PTX_SET(B128));
     const uint32_t bytes = dw_ptx_bytes(type);
     if (count * bytes > 16) {
         dw_refuse(e, "it can store at most 16 bytes");

@@ -45,8 +45,8 @@ static void emit_tx(dw_emitter *e, const void *name)
 /* Only an arrival that wants no token can be at another CTA's barrier. */
 static bool may_be_remote(dw_emitter *e, dw_ptx_space space, uint32_t form)
 {
-    const bool could = e->statement->operands.items->kind == DW_PTX_SINK &&
-                       (form & DW_ARRIVE_NO_COMPLETE) == 0;
+    const bool could =
+        e->statement->operands.items->kind == DW_PTX_SINK && (form & DW_ARRIVE_NO_COMPLETE) == 0;
     if (space == DW_PTX_SHARED_CLUSTER && !could) {
         dw_refuse(e, "in `.shared::cluster` it has no token and no `.noComplete`");
     }
