@@ -148,6 +148,7 @@ struct dw_thread {
     dw_wait last_poll;        /* what a sleep in its polling loop stands for */
     dw_where last_poll_where; /* DW_NOWHERE if it has slept since */
     struct dw_last_move *last_move;
+    uint64_t retried;   /* the question of a test that has just failed and will be asked again */
     size_t local_bytes; /* of translated code at its latest test, from the bottom of its stack */
 };
 

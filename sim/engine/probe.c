@@ -51,6 +51,9 @@ dw_probe_result dw_probe_retry(dw_thread *self, void *frame, uint64_t question)
     if (known->where == self->where) {
         return (dw_probe_result)known->result;
     }
+    if (self->retried == question) {
+        return DW_RETRIED_WITH_STATE;
+    }
     if (!can_run_ahead(self)) {
         return DW_NOT_RETRIED;
     }

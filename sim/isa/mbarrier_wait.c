@@ -130,7 +130,7 @@ static uint64_t question_of(const dw_site *site, dw_address bar, uint64_t operan
 {
     const dw_where where =
         dw_current != NULL && dw_current->is_unoptimised ? dw_where_site(site) : 0;
-    return dw_mix(dw_mix(where + bar) + operand);
+    return dw_mix(dw_mix(where + bar) + operand) | 1;
 }
 
 bool dw_op_mbarrier_wait(const dw_site *site, dw_wait_form form, dw_wait_operand by, dw_order order,
@@ -159,7 +159,9 @@ bool dw_op_mbarrier_wait(const dw_site *site, dw_wait_form form, dw_wait_operand
     }
     if (loop >= DW_RETRIED_WITH_STATE) {
         event.insists = loop == DW_RETRIED_WITH_STATE;
-        return test_once(self, &query, event, form, hint_ns, DW_KERNEL_FRAMES(self));
+        const bool passed = test_once(self, &query, event, form, hint_ns, DW_KERNEL_FRAMES(self));
+        self->retried = event.insists && !passed ? question : 0;
+        return passed;
     }
     if (loop == DW_RETRIED_SIMPLY) {
         block(self, &query, event);

@@ -110,8 +110,10 @@ static void a_retried_poll_can_be_lapped(void **state)
     for (uint32_t loop = COUNTED; loop <= CALLED; loop += CALLED) {
         bool is_found = false;
         for (uint64_t seed = 1; seed <= 16 && !is_found; seed++) {
-            const ptx_run run = {
-                .text = loops, .variant = loop | ARRIVES_TWICE, .threads = 2, .options.seed = seed};
+            const ptx_run run = {.text = loops,
+                                 .variant = loop | ARRIVES_TWICE,
+                                 .threads = 2,
+                                 .options = {.seed = seed, .poll_budget = 10000}};
             (void)ptx_launch(&run, NULL, 0);
             assert_int_equal(dw_last_verdict(), DW_VERDICT_FAILED);
             is_found = strcmp(dw_finding_at(0)->kind, "mbarrier-lapped") == 0;

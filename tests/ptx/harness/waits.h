@@ -43,7 +43,9 @@ static inline void assert_verdict(const char *text, uint32_t variant, dw_verdict
 
 static inline void assert_outline(const char *text, uint32_t variant, const char *outline)
 {
-    ptx_assert_findings(&(ptx_run){.text = text, .variant = variant, .threads = 2}, outline);
+    const ptx_run run = {
+        .text = text, .variant = variant, .threads = 2, .options.poll_budget = 10000};
+    ptx_assert_findings(&run, outline);
 }
 
 #endif
