@@ -7,8 +7,9 @@ static void write_moves(matrix_menu *menu)
     for (uint32_t form = 0; form < 3 * 2 * 2; form++) {
         const uint32_t count = 1U << form % 3;
         const bool generic = form / 6 != 0;
-        const char *modifiers = case_text(menu->test, ".sync.aligned.x%u%s.m8n8%s.b16", count,
-                                          form / 3 % 2 != 0 ? ".trans" : "", generic ? "" : ".shared");
+        const char *modifiers =
+            case_text(menu->test, ".sync.aligned.x%u%s.m8n8%s.b16", count,
+                      form / 3 % 2 != 0 ? ".trans" : "", generic ? "" : ".shared");
         const char *row = generic ? "[%d15+16]" : "[%own+16]";
         menu_next_piece(menu);
         menu_write(menu, "mad.wide.u32 %%d15, %%thread, 48, %%generic;\n");
@@ -65,15 +66,15 @@ typedef struct wgmma_spelling {
 
 /* Each has eight accumulators. */
 static const wgmma_spelling wgmma_spellings[] = {
-    {"m64n32k16.f16.f16.f16", 2},           {"m64n16k16.f32.f16.f16", 2},
-    {"m64n16k16.f32.bf16.bf16", 2},         {"m64n16k8.f32.tf32.tf32", 1},
-    {"m64n32k32.f16.e4m3.e4m3", 1},         {"m64n32k32.f16.e4m3.e5m2", 1},
-    {"m64n32k32.f16.e5m2.e4m3", 1},         {"m64n32k32.f16.e5m2.e5m2", 1},
-    {"m64n16k32.f32.e4m3.e4m3", 1},         {"m64n16k32.f32.e4m3.e5m2", 1},
-    {"m64n16k32.f32.e5m2.e4m3", 1},         {"m64n16k32.f32.e5m2.e5m2", 1},
-    {"m64n16k32.s32.s8.s8", 0},             {"m64n16k32.s32.s8.u8", 0},
-    {"m64n16k32.s32.u8.s8", 0},             {"m64n16k32.s32.u8.u8", 0},
-    {"m64n16k32.satfinite.s32.u8.u8", 0},   {"m64n16k32.s32.s8.s8.satfinite", 0},
+    {"m64n32k16.f16.f16.f16", 2},         {"m64n16k16.f32.f16.f16", 2},
+    {"m64n16k16.f32.bf16.bf16", 2},       {"m64n16k8.f32.tf32.tf32", 1},
+    {"m64n32k32.f16.e4m3.e4m3", 1},       {"m64n32k32.f16.e4m3.e5m2", 1},
+    {"m64n32k32.f16.e5m2.e4m3", 1},       {"m64n32k32.f16.e5m2.e5m2", 1},
+    {"m64n16k32.f32.e4m3.e4m3", 1},       {"m64n16k32.f32.e4m3.e5m2", 1},
+    {"m64n16k32.f32.e5m2.e4m3", 1},       {"m64n16k32.f32.e5m2.e5m2", 1},
+    {"m64n16k32.s32.s8.s8", 0},           {"m64n16k32.s32.s8.u8", 0},
+    {"m64n16k32.s32.u8.s8", 0},           {"m64n16k32.s32.u8.u8", 0},
+    {"m64n16k32.satfinite.s32.u8.u8", 0}, {"m64n16k32.s32.s8.s8.satfinite", 0},
     {"m64n16k256.s32.b1.b1.and.popc", 0}};
 
 /* Bit i of `way` turns the i-th immediate on. */

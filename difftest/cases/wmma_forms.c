@@ -13,7 +13,8 @@ typedef struct product {
 
 #define FORM(m, n, k, d, factor, c, modifier)                                                      \
     {m, n, k, DW_ELEMENT_##d, DW_ELEMENT_##factor, DW_ELEMENT_##c, DW_MMA_SPELL_##modifier},
-#define INTEGERS(m, n, k, type) FORM(m, n, k, S32, type, S32, PLAIN) FORM(m, n, k, S32, type, S32, SATFINITE)
+#define INTEGERS(m, n, k, type)                                                                    \
+    FORM(m, n, k, S32, type, S32, PLAIN) FORM(m, n, k, S32, type, S32, SATFINITE)
 /* clang-format off */
 #define OF_K16(m, n) \
     FORM(m, n, 16, F16, F16, F16, PLAIN) FORM(m, n, 16, F32, F16, F32, PLAIN) \
@@ -66,7 +67,8 @@ static const char *layout(const matrix *of)
     return of->by_columns ? ".col" : ".row";
 }
 
-static void write_opcode(matrix_menu *menu, const product *form, const matrix *of, const char *space)
+static void write_opcode(matrix_menu *menu, const product *form, const matrix *of,
+                         const char *space)
 {
     menu_write(menu, "wmma.%s.%c.sync.aligned%s.m%un%uk%u%s%s ", of->name == 'd' ? "store" : "load",
                of->name, layout(of), form->m, form->n, form->k, space, menu_type(of->type));

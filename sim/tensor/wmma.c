@@ -34,7 +34,8 @@ static uint32_t factors_for(dw_element accumulator)
 bool dw_wmma_exists(const dw_wmma_fragment *fragment)
 {
     return (fragment->shape->factors &
-            (is_factor(fragment->operand) ? 1U << fragment->type : factors_for(fragment->type))) != 0;
+            (is_factor(fragment->operand) ? 1U << fragment->type : factors_for(fragment->type))) !=
+           0;
 }
 
 dw_cell dw_wmma_size(const dw_wmma_fragment *fragment)

@@ -47,7 +47,7 @@ static void finds_misuse_of_wmma(void **state)
         {GLOBAL, {PTX_WORDS * 4 - 512, 16, 0}, false, ""},
         {GLOBAL, {PTX_WORDS * 4 - 508, 16, 0}, false, "out-of-bounds @global"},
         {GLOBAL, {0, 16, 16}, false, "divergence @global"},
-        {SHARED, {0, 16, 0}, false, "uninitialized-read @shared"},
+        {SHARED, {0, 16, 0}, false, "warning uninitialized-read @shared"},
         {SYNCED, {16, 24, 0}, false, ""},
         {SYNCED, {8, 16, 0}, false, "misaligned @shared"},
         {SYNCED, {0, 20, 0}, false, "misaligned @shared"},
@@ -104,7 +104,10 @@ static void starts_with_the_registers_that_ptxas_gives(void **state)
 
 static void refuses_what_has_no_meaning(void **state)
 {
-#define REFUSED(statement, words) {PTX_KERNEL(statement "; /* @refused */\n"), words}
+#define REFUSED(statement, words)                                                                  \
+    {                                                                                              \
+        PTX_KERNEL(statement "; /* @refused */\n"), words                                          \
+    }
     static const char *const trials[][2] = {
         REFUSED("mma.sp.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 %r0", "`mma.sp` is not"),
         REFUSED("mma.sync.aligned.m16n8k8.row.row.f32.f16.f16.f32 %r0", "has this form"),

@@ -25,6 +25,15 @@ static void add_use(batch *b, dw_rt_use_kind kind, uint32_t slot, uint32_t sourc
     b->uses[b->count++] = (dw_rt_use){kind, emitted->site - 1, slot, source};
 }
 
+static const char *finished_line(dw_emitter *e)
+{
+    const dw_text *line = &e->translation->line;
+    if (line->truncated) {
+        dw_ptx_out_of_memory(e->work);
+    }
+    return dw_ptx_copy(e->work, line->bytes, line->length);
+}
+
 /* `condition` is C, or empty. */
 static void flush(batch *b, const char *condition)
 {
@@ -32,17 +41,13 @@ static void flush(batch *b, const char *condition)
         return;
     }
     dw_emitter *e = &b->e;
-    dw_text *line = &e->translation->line;
-    line->length = 0;
+    e->translation->line.length = 0;
     dw_emit(e, "%s{static const dw_rt_use uses[] = {", condition);
     for (const dw_rt_use *use = b->uses; use < b->uses + b->count; use++) {
         dw_emit(e, "{%u,%u,%u,%u},", use->kind, use->site, use->slot, use->source);
     }
     dw_emit(e, "}; dw_rt_use_registers(tags, uses, %u);} %s", b->count, b->first->text);
-    if (line->truncated) {
-        dw_ptx_out_of_memory(e->work);
-    }
-    b->first->text = dw_ptx_copy(e->work, line->bytes, line->length);
+    b->first->text = finished_line(e);
     b->uses = NULL;
     b->count = 0;
 }
@@ -181,6 +186,46 @@ static bool *find_labelled(dw_ptx_workspace *work, const dw_ptx_function *functi
     return labelled;
 }
 
+static bool copies_value(const dw_routine *routine, uint32_t index)
+{
+    const dw_ptx_statement *statement = routine->emitted[index].statement;
+    return statement->guard == NULL && dw_has_opcode(statement, "mov") &&
+           statement->operands.count == 2 &&
+           dw_slot_of(routine, &statement->operands.items[0]) != 0 &&
+           dw_slot_of(routine, &statement->operands.items[1]) != 0 &&
+           strcmp(statement->modifiers[0] + 1, "32") == 0;
+}
+
+static void join_copies(dw_emitter *e, uint32_t first, uint32_t end)
+{
+    dw_routine *routine = e->routine;
+    e->translation->line.length = 0;
+    dw_emit(e, "{static const dw_b32 pairs[] = {");
+    for (uint32_t i = first; i < end; i++) {
+        const dw_ptx_operand *operands = routine->emitted[i].statement->operands.items;
+        dw_emit(e, "%u,%u,", dw_slot_of(routine, &operands[0]), dw_slot_of(routine, &operands[1]));
+        routine->emitted[i].text = "";
+    }
+    dw_emit(e, "}; dw_rt_copy_values(w, pairs, %u);}", end - first);
+    routine->emitted[first].text = finished_line(e);
+}
+
+/* gcc takes minutes over some thousands of assignments within one array. */
+static void join_runs_of_copies(dw_emitter *e, const bool *labelled)
+{
+    enum { SHORTEST_RUN = 4 };
+    const uint32_t count = e->routine->function->statement_count;
+    for (uint32_t first = 0, end = 0; first<count; first = end> first ? end : first + 1) {
+        end = first;
+        while (end < count && copies_value(e->routine, end) && (end == first || !labelled[end])) {
+            end++;
+        }
+        if (end - first >= SHORTEST_RUN) {
+            join_copies(e, first, end);
+        }
+    }
+}
+
 void dw_watch_slots(dw_translation *translation, dw_routine *routine)
 {
     if (routine->slots == NULL) {
@@ -191,6 +236,7 @@ void dw_watch_slots(dw_translation *translation, dw_routine *routine)
     translation->result.spill_bytes += routine->slot_count * (sizeof(dw_b32) + sizeof(dw_rt_tag));
     const bool *labelled = find_labelled(work, routine->function);
     batch b = {.e = {.translation = translation, .routine = routine, .work = work}};
+    join_runs_of_copies(&b.e, labelled);
     for (uint32_t i = 0; i < routine->function->statement_count; i++) {
         dw_emitted *emitted = &routine->emitted[i];
         b.e.statement = emitted->statement;

@@ -101,6 +101,13 @@ void dw_rt_use_registers(dw_rt_tag *tags, const dw_rt_use *uses, uint32_t count)
     }
 }
 
+void dw_rt_copy_values(dw_b32 *values, const uint32_t *pairs, uint32_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        values[pairs[2 * i]] = values[pairs[2 * i + 1]];
+    }
+}
+
 bool dw_rt_is_on_stack(dw_address address)
 {
     return dw_is_on_own_stack(dw_current, (uintptr_t)address, 1);

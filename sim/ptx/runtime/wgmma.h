@@ -36,6 +36,9 @@ typedef struct dw_rt_use {
 /* Checks what some statements are about to do with registers, and brings the tags up to date. */
 DW_API void dw_rt_use_registers(dw_rt_tag *tags, const dw_rt_use *uses, uint32_t count);
 
+/* `pairs` has the slots of a destination and of its source, `count` times. */
+DW_API void dw_rt_copy_values(dw_b32 *values, const uint32_t *pairs, uint32_t count);
+
 DW_API bool dw_rt_is_on_stack(dw_address address);
 
 typedef struct dw_rt_wgmma_statement {

@@ -58,9 +58,11 @@ static void check_storage(const dw_thread *self, const stored_matrix *matrix)
     if (strict && strict_alignment(matrix, line_length) > alignment) {
         alignment = strict_alignment(matrix, line_length);
     }
-    const dw_phrase line = dw_phrase_of("%s %s", matrix->name, matrix->move->by_columns ? "column" : "row");
+    const dw_phrase line =
+        dw_phrase_of("%s %s", matrix->name, matrix->move->by_columns ? "column" : "row");
     (void)dw_locate(self, matrix->address,
-                    (dw_demand){line.text, line_length * matrix->bits / CHAR_BIT, alignment, matrix->move->spaces});
+                    (dw_demand){line.text, line_length * matrix->bits / CHAR_BIT, alignment,
+                                matrix->move->spaces});
     if ((uint64_t)matrix->stride * matrix->bits % ((uint64_t)alignment * CHAR_BIT) != 0) {
         dw_fail(self, DW_KIND_MISALIGNED,
                 "%s has a stride of %u elements, which is not a multiple of %u bytes", matrix->name,
