@@ -2,15 +2,16 @@
 
 enum { GROUP_WARPS = 4 };
 
-void dw_order_wgmma_issue(const dw_warp *first)
+void dw_order_wgmma_issue(const dw_warp *first, bool orders_memory)
 {
     dw_cluster *cluster = first->cta->cluster;
-    if (cluster->run->config.strict || !dw_watch_of(cluster)->tracks_execution) {
+    if (cluster->run->config.strict || !(orders_memory || dw_watch_of(cluster)->tracks_execution)) {
         return;
     }
     dw_gather met = {0};
     for (const dw_warp *warp = first; warp < first + GROUP_WARPS; warp++) {
-        dw_gather_view(cluster, &met, dw_thread_watch_of(warp->lanes)->view, DW_FLOW_EXECUTION);
+        dw_gather_view(cluster, &met, dw_thread_watch_of(warp->lanes)->view,
+                       orders_memory ? DW_FLOW_MEMORY : DW_FLOW_EXECUTION);
     }
     for (const dw_warp *warp = first; warp < first + GROUP_WARPS; warp++) {
         dw_gather_hand_out(&met, warp, warp->live);

@@ -8,7 +8,7 @@
 
 #include "check/state.h"
 
-void dw_order_wgmma_issue(const dw_warp *first);
+void dw_order_wgmma_issue(const dw_warp *first, bool orders_memory);
 void dw_order_wgmma_completion(const dw_warp *warp, uint32_t serial);
 
 #endif

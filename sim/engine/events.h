@@ -66,7 +66,7 @@ typedef struct dw_listener {
     /* A wait has covered the thread's first `groups` bulk groups, or only their reads. */
     void (*bulk_groups_completed)(const dw_thread *thread, uint32_t groups, bool only_reads);
     /* The four warps from `first` on have each just met, and issue a wgmma together. */
-    void (*wgmma_issued)(const dw_warp *first);
+    void (*wgmma_issued)(const dw_warp *first, bool orders_memory);
     /* The warp has just met for a wait that covers its first `serial` wgmma. */
     void (*wgmma_completed)(const dw_warp *warp, uint32_t serial);
 

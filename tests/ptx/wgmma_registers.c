@@ -13,6 +13,7 @@
 #define E "{%f4, %f5, %f6, %f7}"
 #define COPY_D_TO_E "mov.f32 %f4, %f0; mov.f32 %f5, %f1; mov.b32 %f6, %f2; mov.b32 %f7, %f3;\n"
 #define COPY_E_TO_D "mov.f32 %f0, %f4; mov.f32 %f1, %f5; mov.b32 %f2, %f6; mov.b32 %f3, %f7;\n"
+#define LOAD_A "ld.shared.u32 %r0, [tile+2044];"
 #define FENCE "wgmma.fence.sync.aligned;\n"
 #define COMMIT "wgmma.commit_group.sync.aligned;\n"
 #define WAIT(groups) "wgmma.wait_group.sync.aligned " #groups ";\n"
@@ -65,6 +66,11 @@ static const scenario scenarios[] = {
      ", %rd1, %rd1, 1, 1, 1; /* @j2 */\n" COMMIT WAIT(0), "wgmma-register @j2 @j1", 0, false},
     {FENCE SS(D) "/* @k1 */\n" COMMIT "@%p2 st.shared.u32 [tile+2044], 0; /* @k2 */\n" WAIT(0),
      "async-race @k2 @k1; ?proxy-fence", 0, false},
+
+    /* One thread frees what all four warps have loaded A from. */
+    {LOAD_A FENCE RS(D) COMMIT WAIT(0) "@%p2 st.shared.u32 [tile+2044], 0;", "", 16, false},
+    {LOAD_A "/* @q1 */\n" FENCE SS(D) COMMIT WAIT(0)
+     "@%p2 st.shared.u32 [tile+2044], 0; /* @q2 */\n", "race @q1 @q2", 0, false},
 
     /* Fences. */
     {SS(D) "/* @l1 */\n" COMMIT WAIT(0), "warning wgmma-fence @l1", 0, false},
