@@ -71,8 +71,8 @@ void cuda_diagnose(report *all)
 {
     const char *name = all->command.words[0];
     executable program;
-    if (all->launches.count > 0 || all->findings || all->skipped.timed_out ||
-        !executable_read(name, &program))
+    if (all->launches.count > 0 || all->skipped.not_run > 0 || all->findings ||
+        all->skipped.timed_out || !executable_read(name, &program))
         return;
     const char *runtime = needed_library(&program, is_runtime);
     const char *library = needed_library(&program, dw_is_toolkit_library);

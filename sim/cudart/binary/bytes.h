@@ -33,7 +33,7 @@ static inline uint64_t dw_bytes_number(dw_bytes all, uint64_t offset, uint32_t w
 {
     const dw_bytes field = dw_bytes_part(all, offset, width);
     uint64_t number = 0;
-    for (size_t i = field.count; i > 0; i--) {
+    for (size_t i = field.start != NULL ? field.count : 0; i > 0; i--) {
         number = number << 8 | field.start[i - 1];
     }
     return number;

@@ -10,7 +10,7 @@ bool dw_is_elf(dw_bytes file)
 
 const char *dw_elf_string(dw_bytes table, uint64_t offset)
 {
-    return offset < table.count && table.start[table.count - 1] == 0
+    return table.start != NULL && offset < table.count && table.start[table.count - 1] == 0
                ? (const char *)table.start + offset
                : "";
 }
