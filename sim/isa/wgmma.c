@@ -1,7 +1,8 @@
 /* Issuing wgmma.mma_async. wgmma_unit.h says what becomes of it.
  *
  * On an H100 a warp gets past the instruction only when all four have come to it, and the first
- * warp's descriptors serve them all. The ISA promises no such meeting, so it orders no memory. */
+ * warp's descriptors serve them all. The ISA promises no such meeting, so it orders memory
+ * only where issue() says. */
 #include "isa/wgmma.h"
 
 #include "isa/wgmma_shared.h"

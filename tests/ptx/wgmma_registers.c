@@ -112,7 +112,7 @@ static void write_kernel(char *text)
                                    i, scenarios[i].body);
         assert_true(length < MOST_TEXT - sizeof skeleton);
     }
-    memcpy(text + length, gap + 1, strlen(gap));
+    (void)snprintf(text + length, MOST_TEXT - length, "%s", gap + 1);
 }
 
 static void tells_uses_from_copies(void **state)
