@@ -45,9 +45,17 @@ if(DRYWARP_HW)
 endif()
 
 # ctest asks the program for its cases, and replays each as a test of its own.
-file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/replays.cmake CONTENT
-  "set(difftest \"$<TARGET_FILE:difftest>\")\nset(cache \"${DRYWARP_TEST_CACHE}\")
-include(\"${CMAKE_CURRENT_SOURCE_DIR}/AddReplays.cmake\")\n")
+set(translated "")
+if(TARGET difftest_cuda)
+  set(translated $<TARGET_FILE:difftest_cuda>)
+endif()
+file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/replays.cmake CONTENT "\
+set(difftest \"$<TARGET_FILE:difftest>\")
+set(translated \"${translated}\")
+set(drywarp \"$<TARGET_FILE:drywarp_cli>\")
+set(cache \"${DRYWARP_TEST_CACHE}\")
+include(\"${CMAKE_CURRENT_SOURCE_DIR}/AddReplays.cmake\")
+")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/replays.cmake)
 
 add_test(NAME difftest.live COMMAND difftest live)

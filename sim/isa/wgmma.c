@@ -145,11 +145,6 @@ static void issue(dw_wgmma_unit *unit, const dw_warp *warp, const dw_meeting *me
     dw_wgmma_announce(warp, wgmma);
     if (meeting->qualifiers == AT_ONCE) {
         dw_wgmma_compute(unit, wgmma, warp->cta->window);
-        /* Each warp has finished loading its A by now. CUTLASS relies on that when one thread
-         * frees the tile for all four. */
-        if (wgmma->operands.a_in_registers) {
-            DW_ANNOUNCE(warp->cta->cluster, wgmma_issued, threads->warp, true);
-        }
     }
 }
 

@@ -177,4 +177,9 @@ void dw_wgmma_announce(const dw_warp *warp, const dw_wgmma *wgmma)
         }
         DW_ANNOUNCE(first->cluster, async_access, member->lanes, &of_b);
     }
+    /* Each warp has finished loading its A by now. CUTLASS relies on that when one thread frees the
+     * tile for all four. */
+    if (operands->a_in_registers) {
+        DW_ANNOUNCE(first->cluster, wgmma_issued, first->warp, true);
+    }
 }

@@ -1,6 +1,6 @@
 # libFuzzer targets, built with clang and -DDRYWARP_FUZZ=ON.
 set(sim ${PROJECT_SOURCE_DIR}/sim)
-file(GLOB front_end CONFIGURE_DEPENDS ${sim}/ptx/read/*.c ${sim}/ptx/emit/*.c
+file(GLOB front_end CONFIGURE_DEPENDS ${sim}/ptx/read/*.c ${sim}/ptx/emit/*.c ${sim}/ptx/flow/*.c
      ${sim}/ptx/instructions/*.c ${sim}/tensor/*.c)
 
 # add_fuzzer(<name> <source>...)

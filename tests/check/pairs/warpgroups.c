@@ -140,6 +140,26 @@ DW_KERNEL_WITH_SHARED(released_for_an_ordinary_read, pair_args, args, operands, 
     }
 }
 
+/* Every thread loads its A from the word that thread 0 then releases. */
+DW_KERNEL_WITH_SHARED(released_after_a_load_of_a, pair_args, args, operands, s)
+{
+    set_up_operands(s, 1);
+    if (!is_producer(s, s->a)) {
+        const uint32_t ones = s->a[0]; /* @load */
+        const uint32_t a[4] = {ones, ones, ones, ones};
+        const uint64_t b = dw_wgmma_descriptor(s->b, CORE_BYTES, 2 * CORE_BYTES, DW_SWIZZLE_NONE);
+        float d[4];
+        dw_wgmma_fence();
+        dw_wgmma_rs(DW_WGMMA_F32_F16, B_ROWS, d, a, b, false);
+        dw_wgmma_commit_group();
+        finish_product(args, d);
+        if (!args->faulty) {
+            dw_bar_sync(1, DW_WARPGROUP_SIZE);
+        }
+        release_if(s, dw_linear_tid() == 0);
+    }
+}
+
 /* Each phase of `empty` is completed by thread 0 alone, after a wgmma or, in the twin, a barrier.
  */
 DW_KERNEL_WITH_SHARED(wgmma_keeps_warps_in_phase, pair_args, args, operands, s)
@@ -199,6 +219,8 @@ static const pair pairs[] = {
     {&released_for_an_ordinary_read, 5, READ, .findings = ""},
     {&released_for_an_ordinary_read, 5, READ, STRICT, .findings = "race @refill @read"},
     {&released_for_an_ordinary_read, 37, READ, .findings = "race @refill @read"},
+    {&released_after_a_load_of_a, FED, .findings = ""},
+    {&released_after_a_load_of_a, FED, STRICT, .findings = "race @refill @load"},
     {&wgmma_keeps_warps_in_phase, GROUP, .findings = ""},
     {&wgmma_keeps_warps_in_phase, GROUP, STRICT, .findings = "mbarrier-lapped @wait"},
     {&a_warp_reads_its_own_rows, GROUP, STRICT, .findings = "async-race @wgmma @fill"},
