@@ -6,3 +6,4 @@ set_target_properties(drywarp_tensor PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 # Every host must give the same bits.
 set_source_files_properties(elementary.c wide.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+target_link_libraries(drywarp_tensor PUBLIC m)
