@@ -45,7 +45,7 @@ void dw_atomic_load(const void *at, size_t bytes, void *value)
         return;
     }
     pthread_mutex_lock(&widest_lock);
-    memcpy(value, at, DW_MOST_ACCESS_BYTES);
+    memcpy(value, at, bytes);
     pthread_mutex_unlock(&widest_lock);
 }
 

@@ -1,4 +1,5 @@
-/* An arena with an allocation for each request, so that AddressSanitizer sees overruns within it. */
+/* An arena with an allocation for each request, so that AddressSanitizer sees overruns within it.
+ */
 #include <stdalign.h>
 #include <stdlib.h>
 

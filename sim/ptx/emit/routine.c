@@ -65,8 +65,7 @@ static void write_epilogue(dw_text *out, const dw_routine *routine)
     for (uint32_t i = 0; i < routine->function->result_count; i++, result = result->next) {
         if (is_register(result)) {
             dw_text_append(out, "__builtin_memcpy(p[%u], &%s, %u);\n", i,
-                           dw_register_name(routine, result).text,
-                           dw_ptx_bytes(result->type));
+                           dw_register_name(routine, result).text, dw_ptx_bytes(result->type));
         }
     }
     dw_text_append(out, "%s}\n", has_frame(routine) ? "c->frame = own.caller;\n" : "");

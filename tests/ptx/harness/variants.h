@@ -7,7 +7,7 @@
 /* Runs `body`, and returns, if the launch's variant is `number`. It uses %p0. */
 #define PTX_VARIANT(number, body)                                                                  \
     "setp.ne.u32 %p0, %variant, " #number "; @%p0 bra V" #number ";\n" body "\nret; V" #number ":" \
-                                                                                               "\n"
+    "\n"
 
 /* That variant i of a launch has the findings of outline i. */
 static inline void ptx_assert_variants(ptx_run run, const char *const *outlines, size_t count)
