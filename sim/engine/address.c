@@ -31,7 +31,7 @@ dw_phrase dw_name_place(const dw_place *place, const dw_cta *about)
 
 void dw_note_allocation(dw_diagnosis *diagnosis, const dw_allocation *allocation)
 {
-    if (allocation == NULL || allocation->allocated.line == 0) {
+    if (allocation == NULL || allocation->use == DW_FOR_MALLOC) {
         return;
     }
     dw_note(diagnosis, dw_where_site(&allocation->allocated), "its %zu bytes were %s here",

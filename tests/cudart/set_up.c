@@ -29,6 +29,8 @@ static void returns_a_gpus_codes(void **state)
     expect(66, RUN "cudart_subject13 race", "0 0 0 0\n", "error[race]");
     expect(66, RUN "cudart_subject13 overrun", "0 700 700 0\n",
            "cudart_subject13.ptx:11: error[out-of-bounds]");
+    expect(66, "strip -o bare \"$(command -v cudart_subject13)\" && " RUN "./bare overrun",
+           "0 700 700 0\n", ":0: note: its 4 bytes were allocated here");
     expect(66, RUN "cudart_subject13 large-block", "701 0 0 0\n",
            "cudaLaunchKernel cannot launch `store`: with 128 registers a thread");
 }
