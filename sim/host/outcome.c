@@ -88,7 +88,8 @@ static dw_record record_of(const dw_diagnosis *diagnosis, const dw_launch_config
     if (diagnosis->suppressed) {
         return DW_RECORD_SUPPRESSED;
     }
-    if (means_giving_up(dw_kinds[diagnosis->kind].status)) {
+    if (diagnosis->severity == DW_SEVERITY_ERROR &&
+        means_giving_up(dw_kinds[diagnosis->kind].status)) {
         return DW_RECORD_GAVE_UP;
     }
     if (config == NULL) {

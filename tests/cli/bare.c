@@ -136,6 +136,19 @@ static void a_launch_that_does_not_run_is_not_compiled(void **state)
     assert_null(strstr(output->err, "compiler"));
 }
 
+static void a_warning_of_a_difference_is_no_giving_up(void **state)
+{
+    (void)state;
+    expect_stderr(0,
+                  SETUP "cat >p.ptx <<'END'\n.version 8.0\n.target sm_90\n.address_size 64\n"
+                        ".extern .func (.param .b32 n) vprintf(.param .b64 f, .param .b64 a);\n"
+                        ".global .b8 format[4] = {37, 122, 117, 0}; .global .u64 size;\n"
+                        ".entry k() { .reg .b64 f, a; .reg .b32 n; cvta.global.u64 f, format;\n"
+                        "cvta.global.u64 a, size; call (n), vprintf, (f, a); }\nEND\n"
+                        "drywarp run p.ptx --block 1",
+                  "proved: 1 launch, 0 errors, 1 warning");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +161,7 @@ int main(void)
         cmocka_unit_test(a_wrong_word_is_named),
         cmocka_unit_test(no_input_is_overwritten),
         cmocka_unit_test(a_launch_that_does_not_run_is_not_compiled),
+        cmocka_unit_test(a_warning_of_a_difference_is_no_giving_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
