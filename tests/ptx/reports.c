@@ -110,6 +110,15 @@ static void follows_a_functions_only_call(void **state)
     ptx_assert_says("st.hpp:950: error[trap]");
 }
 
+static void a_function_without_lines_is_where_its_call_is(void **state)
+{
+    (void)state;
+    const char *text =
+        SOURCES ".func built_in() { trap; }\n" PTX_KERNEL(".loc 1 20 1\ncall built_in;");
+    ptx_launch(&(ptx_run){.text = text}, NULL, 0);
+    ptx_assert_says("src/app.cu:20: error[trap]");
+}
+
 /* Returns whether the module knows the whole name. */
 static bool assert_shortened(const char *mangled, const char *expected)
 {
@@ -191,6 +200,7 @@ int main(void)
         cmocka_unit_test(a_rule_may_name_any_frame),
         cmocka_unit_test(a_refusal_has_its_source_line),
         cmocka_unit_test(follows_a_functions_only_call),
+        cmocka_unit_test(a_function_without_lines_is_where_its_call_is),
         cmocka_unit_test(shortens_names),
         cmocka_unit_test(replays_a_kernel_with_a_long_name),
     };

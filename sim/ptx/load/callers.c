@@ -128,7 +128,10 @@ void dw_chain_through_calls(dw_translation *translation)
     dw_translated_site *sites = (dw_translated_site *)translation->result.sites;
     for (size_t i = 0; i < translation->result.site_count; i++) {
         const callee *owner = owner_of(&graph, sites[i].site.line);
-        if (owner != NULL) {
+        if (owner != NULL && sites[i].location == NULL) {
+            /* The functions that nvcc makes of its built-ins have no lines of their own. */
+            sites[i].location = owner->call;
+        } else if (owner != NULL) {
             sites[i].location = lengthened(graph.arena, sites[i].location, owner);
         }
     }
