@@ -1,5 +1,6 @@
 #include "check/inspection.h"
 
+#include "check/lockstep.h"
 #include "check/proxies.h"
 #include "check/race_report.h"
 #include "check/same_value.h"
@@ -199,6 +200,9 @@ static void inspect_write(dw_inspection *seen, dw_open_page *open, uint32_t cell
         scan(seen, dw_shadow_get(open->page, DW_WEAK_READS, cell));
     }
     scan(seen, dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell));
+    if (now->party.deed.bytes != 0) {
+        dw_check_lockstep(now, dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell));
+    }
     if (now->party.deed.bytes != 0 || repeats) {
         dw_chain_add(now, open, repeats ? DW_WEAK_WRITES : DW_STRONG_ACCESSES, cell);
     } else {

@@ -113,7 +113,9 @@ typedef struct dw_cluster_watch {
     uint64_t bulk_source;       /* a digest of what the latest bulk store reads */
     dw_address_map bulk_stores; /* the latest that began at each address */
     dw_where dropped_read;      /* the last read of unwritten memory that was excused */
-    struct dw_race *races;      /* whose reports are still growing */
+    uint32_t overwriter; /* for lockstep.c: the last thread to overwrite a lane's load, plus 1 */
+    bool relies_on_lockstep;
+    struct dw_race *races; /* whose reports are still growing */
 } dw_cluster_watch;
 
 static inline dw_checker_state *dw_checker_of(const dw_cluster *cluster)

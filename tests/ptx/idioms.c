@@ -45,11 +45,55 @@ static void the_reserved_scratch_is_checked_only_under_strict(void **state)
     ptx_assert_findings(&run, "race @store");
 }
 
+static void a_plain_load_may_guess_for_a_compare_and_swap(void **state)
+{
+    (void)state;
+#define COUNTS(between)                                                                            \
+    PTX_KERNEL("ld.global.u32 %r1, [%out];\n" between "again: add.u32 %r2, %r1, 1;\n"              \
+               "atom.global.cas.b32 %r3, [%out], %r1, %r2;\n"                                      \
+               "setp.ne.u32 %p1, %r1, %r3; mov.u32 %r1, %r3; @%p1 bra again;")
+    ptx_run run = {.text = COUNTS(""), .ctas = 2, .threads = 40};
+    ptx_assert_words(&run, (uint32_t[]){80}, 1);
+    assert_int_equal(dw_last_verdict(), DW_VERDICT_SAMPLED);
+    run.options.strict = 1;
+    assert_one_finding(&run, "race", DW_SEVERITY_ERROR);
+    run.options.strict = 0;
+    run.ctas = 1;
+    run.text = COUNTS("mad.wide.u32 %rd1, %thread, 4, %in; st.global.u32 [%rd1], %r1;\n");
+    assert_one_finding(&run, "race", DW_SEVERITY_ERROR);
+}
+
+static void a_volatile_exchange_within_a_warp_needs_a_barrier(void **state)
+{
+    (void)state;
+    enum { UNORDERED, ORDERED, ONE_WRITER };
+    ptx_run run = {
+        .text = PTX_KERNEL(".shared .b32 sums[32]; mov.u32 %r1, sums;\n"
+                           "mad.lo.u32 %r2, %thread, 4, %r1; st.shared.u32 [%r2], %thread;\n"
+                           "xor.b32 %r3, %r2, 4; bar.sync 0;\n"
+                           "ld.volatile.shared.u32 %r4, [%r3];\n"
+                           "setp.eq.u32 %p1, %variant, 1; @%p1 bar.warp.sync -1;\n"
+                           "setp.eq.u32 %p2, %variant, 2; setp.ne.and.u32 %p2, %thread, 0, %p2;\n"
+                           "@!%p2 st.volatile.shared.u32 [%r2], %r4;"),
+        .threads = 32,
+        .variant = ORDERED};
+    ptx_assert_findings(&run, "");
+    run.variant = ONE_WRITER;
+    ptx_assert_findings(&run, "");
+    run.variant = UNORDERED;
+    assert_one_finding(&run, "race", DW_SEVERITY_WARNING);
+    ptx_assert_says("lanes do not run in lockstep");
+    run.options.strict = 1;
+    assert_one_finding(&run, "race", DW_SEVERITY_ERROR);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_users_read_of_unwritten_memory_is_an_error),
         cmocka_unit_test(the_reserved_scratch_is_checked_only_under_strict),
+        cmocka_unit_test(a_plain_load_may_guess_for_a_compare_and_swap),
+        cmocka_unit_test(a_volatile_exchange_within_a_warp_needs_a_barrier),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include "isa/atomic.h"
 #include "ptx/emit/storage.h"
 #include "ptx/instructions/families.h"
+#include "ptx/instructions/guesses.h"
 #include "ptx/instructions/signalling.h"
 
 #define OF_WIDTH(bits) (DW_PTX_SET(B##bits) | DW_PTX_SET(U##bits) | DW_PTX_SET(S##bits))
@@ -171,13 +172,13 @@ static void emit_weak(dw_emitter *e, const transfer *t)
     e->emitted->has_effect = true;
 }
 
-static void emit_strong(dw_emitter *e, const transfer *t)
+static void emit_strong(dw_emitter *e, const transfer *t, const char *function)
 {
     dw_emit(e, "%s at[%u] = {%s};", dw_c_type(t->type), t->count,
             t->stores ? dw_read_elements(e, t->values, t->count, t->type) : "0");
-    dw_emit(e, "dw_rt_%s_strong(c, %s, %s, (dw_rt_strong){%u, %u, %u, %d, %d}, at);",
-            t->stores ? "store" : "load", dw_site_here(e), dw_lone_address(e, t->address, t->space),
-            t->bytes, dw_ptx_bytes(t->type), t->spaces, t->order, t->scope);
+    dw_emit(e, "%s(c, %s, %s, (dw_rt_strong){%u, %u, %u, %d, %d}, at);", function, dw_site_here(e),
+            dw_lone_address(e, t->address, t->space), t->bytes, dw_ptx_bytes(t->type), t->spaces,
+            t->order, t->scope);
     if (!t->stores) {
         dw_write_elements(e, t->values, t->count, t->type);
     }
@@ -191,7 +192,12 @@ static void emit_transfer(dw_emitter *e, const void *stores)
     skip_cache_hints(e, t.stores);
     take_operands(e, &t);
     if (t.order != DW_WEAK && (t.spaces & DW_SPACE_DEVICE) != 0) {
-        emit_strong(e, &t);
+        emit_strong(e, &t, t.stores ? "dw_rt_store_strong" : "dw_rt_load_strong");
+    } else if (!t.stores && t.count == 1 && (t.spaces & DW_SPACE_DEVICE) != 0 &&
+               dw_is_first_guess(e, t.address, t.bytes)) {
+        t.order = DW_RELAXED;
+        t.scope = DW_SCOPE_SYS;
+        emit_strong(e, &t, "dw_rt_load_guess");
     } else {
         emit_weak(e, &t);
     }

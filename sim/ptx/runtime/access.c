@@ -176,6 +176,16 @@ void dw_rt_load_strong(const dw_rt_thread *c, const dw_site *site, dw_address ad
     dw_atomic_load(begin_strong(c, site, address, form, DW_READ).host, form.bytes, values);
 }
 
+void dw_rt_load_guess(const dw_rt_thread *c, const dw_site *site, dw_address address,
+                      dw_rt_strong form, void *value)
+{
+    if (dw_current->cluster->run->config.strict) {
+        memcpy(value, dw_rt_load(c, site, address, form.bytes, form.spaces), form.bytes);
+    } else {
+        dw_rt_load_strong(c, site, address, form, value);
+    }
+}
+
 void dw_rt_store_strong(const dw_rt_thread *c, const dw_site *site, dw_address address,
                         dw_rt_strong form, const void *values)
 {

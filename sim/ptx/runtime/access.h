@@ -34,6 +34,10 @@ DW_API void dw_rt_load_strong(const dw_rt_thread *c, const dw_site *site, dw_add
 DW_API void dw_rt_store_strong(const dw_rt_thread *c, const dw_site *site, dw_address address,
                                dw_rt_strong form, const void *values);
 
+/* A weak load that a compare-and-swap follows. It is strong unless the launch is strict. */
+DW_API void dw_rt_load_guess(const dw_rt_thread *c, const dw_site *site, dw_address address,
+                             dw_rt_strong form, void *value);
+
 /* For cas, the value to compare with follows the new one. `old` is NULL for a reduction. */
 DW_API void dw_rt_update(const dw_rt_thread *c, const dw_site *site, dw_address address,
                          dw_rt_strong form, const void *values, void *old);
