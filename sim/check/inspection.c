@@ -243,7 +243,8 @@ dw_inspection dw_begin_inspection(const dw_thread *thread, const dw_place *place
                 place,
                 place->space == DW_SPACE_GLOBAL ? &watch->global : &watch->shared,
                 {deed, (uint16_t)dw_actor_id(thread)}},
-        .may_repeat_value = !strong && !access->opaque};
+        .may_repeat_value = !strong && !access->opaque,
+        .speculative = access->speculative};
 }
 
 /* A struct's padding is never written, so an access that may be a struct's needs only one byte.
@@ -254,6 +255,6 @@ void dw_check_written(const dw_inspection *seen, bool aggregate)
     if (place->cta != NULL && seen->now.thread->cluster->run->kernel->has_hooks &&
         seen->now.party.deed.kind != DW_WRITE && seen->some_unwritten &&
         !(aggregate && seen->some_written)) {
-        dw_report_unwritten(&seen->now);
+        dw_report_unwritten(&seen->now, seen->speculative);
     }
 }

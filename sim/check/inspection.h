@@ -11,6 +11,7 @@ typedef struct dw_inspection {
     bool may_repeat_value;       /* a store, which is no race with one of the same value */
     dw_where repeated; /* a bulk store of these very bytes was issued there; or DW_NOWHERE */
     size_t offset;     /* of the cell, from the place's start */
+    bool speculative;  /* as in dw_access */
     bool some_written;
     bool some_unwritten;
     bool repeats; /* somewhere it has only repeated an unordered store */

@@ -22,7 +22,7 @@ void dw_report_conflict(const dw_accessor *now, size_t offset, const dw_party *e
 /* The same for a generic access that happens before an async one, but through no proxy fence. */
 void dw_report_unfenced(const dw_accessor *now, size_t offset, const dw_party *earlier);
 
-void dw_report_unwritten(const dw_accessor *now);
+void dw_report_unwritten(const dw_accessor *now, bool speculative);
 
 /* Completes the reports that are growing. */
 void dw_finish_race_reports(dw_cluster *cluster);

@@ -26,7 +26,7 @@ static unwritten_read judge_unwritten(const dw_accessor *now)
     return dw_author_of(at) == DW_BY_LIBRARY ? IS_DROPPED : IS_MISTAKE;
 }
 
-void dw_report_unwritten(const dw_accessor *now)
+void dw_report_unwritten(const dw_accessor *now, bool speculative)
 {
     dw_cluster *cluster = now->thread->cluster;
     const dw_actor reader = {now->thread, now->party.deed.where};
@@ -43,7 +43,12 @@ void dw_report_unwritten(const dw_accessor *now)
     dw_diagnosis *diagnosis = dw_blame_once(
         reader, DW_NOWHERE, DW_KIND_UNINITIALIZED_READ, "%s uses %s, which nobody has written",
         dw_name_deed(&now->party.deed), dw_name_place(now->place, now->thread->cta).text);
-    if (diagnosis != NULL && judged == MAY_BE_DROPPED) {
+    const bool excused = speculative && !cluster->run->config.strict;
+    if (diagnosis != NULL && (judged == MAY_BE_DROPPED || excused)) {
         diagnosis->severity = DW_SEVERITY_WARNING;
+    }
+    if (speculative) {
+        dw_help(diagnosis, "only a `selp` takes the value, so the compiler may have moved the load "
+                           "out of its condition; build with -G to be sure");
     }
 }

@@ -42,6 +42,7 @@ typedef struct dw_access {
     bool accumulates;  /* a reduction or a sum of floats, which is unlikely to be a signal */
     bool aggregate;    /* it may copy a struct, padding and all */
     bool opaque;       /* it writes an object, not a value */
+    bool speculative;  /* a compiler may have moved this read out of its condition */
 } dw_access;
 
 /* Bytes that are known to exist. */

@@ -30,6 +30,21 @@ static void only_the_users_read_of_unwritten_memory_is_an_error(void **state)
     assert_one_finding(&run, "uninitialized-read", DW_SEVERITY_ERROR);
 }
 
+static void a_load_that_is_only_selected_may_have_been_moved(void **state)
+{
+    (void)state;
+#define SELECTS(afterwards)                                                                        \
+    READS_UNWRITTEN(".loc 1 7 0\nsetp.eq.u32 %p1, %variant, 1; ld.shared.b32 %r2, [word];\n"       \
+                    "add.u32 %r3, %r2, 1; selp.b32 %r4, %r3, 0, %p1;\n" afterwards                 \
+                    "st.shared.b32 [word], %r4;")
+    ptx_run run = {.text = SELECTS("")};
+    assert_one_finding(&run, "uninitialized-read", DW_SEVERITY_WARNING);
+    run.options.strict = 1;
+    assert_one_finding(&run, "uninitialized-read", DW_SEVERITY_ERROR);
+    run = (ptx_run){.text = SELECTS("st.global.b32 [%out], %r3;\n")};
+    assert_one_finding(&run, "uninitialized-read", DW_SEVERITY_ERROR);
+}
+
 static void the_reserved_scratch_is_checked_only_under_strict(void **state)
 {
     (void)state;
@@ -91,6 +106,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_users_read_of_unwritten_memory_is_an_error),
+        cmocka_unit_test(a_load_that_is_only_selected_may_have_been_moved),
         cmocka_unit_test(the_reserved_scratch_is_checked_only_under_strict),
         cmocka_unit_test(a_plain_load_may_guess_for_a_compare_and_swap),
         cmocka_unit_test(a_volatile_exchange_within_a_warp_needs_a_barrier),

@@ -99,6 +99,9 @@ void dw_write_routine(dw_translation *translation, dw_routine *routine);
 /* A site that is no statement's. Returns its index. */
 uint32_t dw_add_site(dw_translation *translation, uint32_t line, const dw_location *location);
 
+/* How many operands of its function name a register. Guards do not count. */
+uint32_t dw_count_mentions(dw_emitter *e, const dw_ptx_symbol *data_register);
+
 /* Whether any operand but one of this statement names a register. Guards do not count. */
 bool dw_is_used_elsewhere(dw_emitter *e, const dw_ptx_symbol *data_register);
 

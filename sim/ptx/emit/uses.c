@@ -22,7 +22,7 @@ static void count_use(void *context, const dw_ptx_symbol *symbol)
     }
 }
 
-bool dw_is_used_elsewhere(dw_emitter *e, const dw_ptx_symbol *data_register)
+uint32_t dw_count_mentions(dw_emitter *e, const dw_ptx_symbol *data_register)
 {
     dw_routine *routine = e->routine;
     const dw_ptx_function *function = routine->function;
@@ -32,7 +32,12 @@ bool dw_is_used_elsewhere(dw_emitter *e, const dw_ptx_symbol *data_register)
             visit_operand(&function->statements[i].operands, count_use, routine);
         }
     }
-    return data_register->is_formal || routine->uses[data_register->number] > 1;
+    return routine->uses[data_register->number];
+}
+
+bool dw_is_used_elsewhere(dw_emitter *e, const dw_ptx_symbol *data_register)
+{
+    return data_register->is_formal || dw_count_mentions(e, data_register) > 1;
 }
 
 static void note_function(void *is_taken, const dw_ptx_symbol *symbol)

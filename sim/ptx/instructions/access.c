@@ -7,6 +7,7 @@
 #include "ptx/instructions/families.h"
 #include "ptx/instructions/guesses.h"
 #include "ptx/instructions/signalling.h"
+#include "ptx/instructions/speculation.h"
 
 #define OF_WIDTH(bits) (DW_PTX_SET(B##bits) | DW_PTX_SET(U##bits) | DW_PTX_SET(S##bits))
 #define MEMORY_TYPES                                                                               \
@@ -145,6 +146,10 @@ static const char *reach_weakly(dw_emitter *e, const transfer *t)
     const char *known = dw_known_bytes(e, t->address, t->space, t->bytes, t->stores);
     if (known != NULL) {
         return known;
+    }
+    if (t->space == DW_PTX_SHARED && !t->stores && dw_is_only_selected(e, t->values, t->count)) {
+        return dw_format(e, "dw_rt_load_speculatively(%s, %s, %u)", dw_site_here(e),
+                         dw_address_within(e, t->address, t->space), t->bytes);
     }
     if (t->space == DW_PTX_GLOBAL || t->space == DW_PTX_SHARED) {
         return dw_format(e, "dw_rt_%s_%s(%s, %s, %u)", verb,

@@ -156,6 +156,16 @@ void *dw_rt_store_shared(const dw_site *site, uint32_t address, uint32_t bytes)
     return access_shared(site, address, bytes, DW_WRITE);
 }
 
+void *dw_rt_load_speculatively(const dw_site *site, uint32_t address, uint32_t bytes)
+{
+    static const dw_access load = {.kind = DW_READ, .aggregate = true, .speculative = true};
+    dw_thread *self = dw_enter(site);
+    const dw_place place = dw_locate(self, dw_address_of_integer(address),
+                                     demand_for(DW_READ, bytes, DW_SPACE_OWN_SHARED));
+    dw_begin_weak(self, &place, &load, NULL);
+    return place.host;
+}
+
 static dw_place begin_strong(const dw_rt_thread *c, const dw_site *site, dw_address address,
                              dw_rt_strong form, dw_access_kind kind)
 {

@@ -15,6 +15,9 @@ DW_API void *dw_rt_store_global(const dw_site *site, uint64_t address, uint32_t 
 DW_API void *dw_rt_load_shared(const dw_site *site, uint32_t address, uint32_t bytes);
 DW_API void *dw_rt_store_shared(const dw_site *site, uint32_t address, uint32_t bytes);
 
+/* The same for a load whose value only a `selp` takes. */
+DW_API void *dw_rt_load_speculatively(const dw_site *site, uint32_t address, uint32_t bytes);
+
 /* For an instruction that has begun its step, and reads through a generic address. */
 const void *dw_rt_load_within_step(const dw_rt_thread *c, uint64_t address, uint32_t bytes);
 
