@@ -2,18 +2,18 @@
 #include "ptx/instructions/families.h"
 
 #define FAMILY_TABLE(name) dw_##name##_instructions,
-static const dw_instruction *const families[] = {DW_FAMILIES(FAMILY_TABLE)};
+static const dw_instruction *const families[] = {DW_FAMILIES(FAMILY_TABLE) NULL};
 
 /* How many words the name has, if the statement begins with them; else 0. */
 static uint32_t matching_words(const char *name, const dw_ptx_statement *statement)
 {
     for (uint32_t words = 0; words <= statement->modifier_count; words++) {
-        const char *word = words == 0 ? statement->opcode : statement->modifiers[words - 1];
-        if (*word != *name) {
+        const char *wanted = words == 0 ? statement->opcode : statement->modifiers[words - 1];
+        if (*wanted != *name) {
             break;
         }
         const size_t length = strcspn(name, ".");
-        if (!dw_ptx_spells(name, length, word)) {
+        if (!dw_ptx_spells(name, length, wanted)) {
             break;
         }
         if (name[length] == '\0') {
@@ -41,7 +41,7 @@ const dw_instruction *dw_find_instruction(const dw_ptx_statement *statement, uin
     const uint32_t type = last_type_as_set(statement);
     const dw_instruction *best = NULL;
     uint32_t most_words = 0;
-    for (size_t i = 0; i < sizeof families / sizeof *families; i++) {
+    for (size_t i = 0; families[i] != NULL; i++) {
         for (const dw_instruction *row = families[i]; row->name != NULL; row++) {
             const uint32_t words = matching_words(row->name, statement);
             if (words > most_words && (row->types == 0 || (row->types & type) != 0)) {
