@@ -32,8 +32,9 @@ CASE(ptx_launch_attributes)
     for (uint32_t form = 0; form < 3; form++) {
         case_launch launch = case_shape(NULL, 2, 1, 0, 6);
         launch.config.dynamic_shared_bytes = 200;
-        launch.config.cooperative = form == 1;
-        launch.config.explicit_cluster = form == 2;
+        launch.config.explicit_cluster = form == 1;
+        /* Last, since a GPU leaves its workspace in %envreg for later launches. */
+        launch.config.cooperative = form == 2;
         case_run_ptx(test, case_text(test, "form %u", form), attributes, &launch);
     }
 }

@@ -17,8 +17,7 @@ bool dw_services_begin(dw_run *run)
         return true;
     }
     run->grid_id = atomic_fetch_add(&grids, 1) + 1;
-    /* The driver gives a launch in clusters a workspace too. */
-    if (run->config.cooperative || run->config.explicit_cluster) {
+    if (run->config.cooperative) {
         run->grid_workspace = dw_heap_allocate(sizeof fresh_workspace, driver);
         if (run->grid_workspace == NULL) {
             return false;

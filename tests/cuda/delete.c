@@ -1,7 +1,8 @@
-/* delete_instruction FILE OPCODE N: takes an instruction that begins with OPCODE out of the PTX in
- * a text or an executable. It is the Nth from the end, since debug information has a copy of the
- * PTX before the real one. The file keeps its length. A wait becomes a test that always passes. */
+/* delete_instruction FILE OPCODE N: takes the Nth instruction from the end that begins with OPCODE
+ * out of the PTX in a text or an executable. The file keeps its length. A wait becomes a test that
+ * always passes. */
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,12 @@ static void blank(char *statement, const char *end)
     memcpy(statement, line, strnlen(line, length));
 }
 
+/* Debug information has a copy of the PTX, whose lines end in NUL. */
+static bool is_in_text(const char *at, size_t bytes)
+{
+    return memchr(at, '\n', strnlen(at, bytes)) != NULL;
+}
+
 int main(int argc, char **argv)
 {
     const int file = argc == 4 ? open(argv[1], O_RDWR) : -1;
@@ -37,7 +44,8 @@ int main(int argc, char **argv)
     long left = strtol(argv[3], NULL, 10);
     for (size_t end = bytes; text != MAP_FAILED && end >= length; end--) {
         char *at = text + end - length;
-        if (memcmp(at, argv[2], length) == 0 && --left == 0) {
+        if (memcmp(at, argv[2], length) == 0 && is_in_text(at, bytes - end + length) &&
+            --left == 0) {
             const char *semicolon = memchr(at, ';', bytes - end + length);
             blank(at, semicolon != NULL ? semicolon : at);
             return 0;

@@ -61,7 +61,7 @@ static void store(uint32_t threads, size_t offset)
     void *device = NULL;
     int value = 0;
     cudaMalloc(&device, sizeof value); /* @allocation */
-    char *place = (char *)device + offset;
+    uintptr_t place = (uintptr_t)device + offset;
     const int launched = cudaLaunchKernel(ptx, (dw_dim3){1, 1, 1}, (dw_dim3){threads, 1, 1},
                                           (void *[]){&place}, 0, NULL);
     const int waited = cudaDeviceSynchronize();
