@@ -15,7 +15,9 @@ endforeach()
 
 add_library(difftest_hw_cases OBJECT)
 drywarp_target_kernels(difftest_hw_cases BACKEND hw SOURCES ${gpu_sources})
-target_compile_options(difftest_hw_cases PRIVATE -lineinfo)
+# ptxas advises against multicast on plain sm_90, which is only compiled here.
+target_compile_options(difftest_hw_cases PRIVATE
+  -lineinfo -Xptxas=--suppress-async-bulk-multicast-advisory-warning)
 
 add_executable(difftest_hw gpu/identify.c)
 string(JOIN "," targets ${CMAKE_CUDA_ARCHITECTURES})
