@@ -1,0 +1,20 @@
+# Each test_*.py drives a page in headless Chromium: see browser.py.
+option(DRYWARP_REQUIRE_BROWSER "Fail the tests of the pages, not skip them, without Chromium" OFF)
+
+# Debian's Selenium serves the system's Python, which need not be the first on PATH.
+find_program(DRYWARP_PYTHON python3 HINTS /usr/bin)
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  string(REPLACE "test_" "page_" name ${name})
+  if(DRYWARP_PYTHON)
+    add_test(NAME ${name} COMMAND ${DRYWARP_PYTHON} -B ${script} $<TARGET_FILE_DIR:drywarp_cli>)
+  else()
+    add_test(NAME ${name} COMMAND sh -c "echo skipped: no python3; exit 77")
+  endif()
+  set_tests_properties(${name} PROPERTIES LABELS browser)
+  if(NOT DRYWARP_REQUIRE_BROWSER)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endforeach()
