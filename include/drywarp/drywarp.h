@@ -16,6 +16,7 @@
 #include <drywarp/grid.h>
 #include <drywarp/host.h>
 #include <drywarp/kernel.h>
+#include <drywarp/layout.h>
 #include <drywarp/matrix.h>
 #include <drywarp/mbarrier.h>
 #include <drywarp/memory.h>
