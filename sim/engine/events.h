@@ -1,6 +1,10 @@
 /* What a checker may listen to. A listener adds findings and says what depends on the schedule; it
  * never changes what a kernel computes. An event comes before its effect unless it says otherwise.
- */
+ *
+ * Observers hear the same events, after the listener, and also where there is none. They answer no
+ * questions, may leave any event out, and change nothing. They hear the first schedule, which may
+ * begin more than once, and then only one that is reported as failing or replayed; in that one
+ * `run->muted` is set. A cluster that ends without having paused ran ahead in vain. */
 #ifndef DW_ENGINE_EVENTS_H
 #define DW_ENGINE_EVENTS_H
 
@@ -95,13 +99,54 @@ typedef struct dw_listener {
     bool (*runs_after)(const dw_thread *thread, const dw_thread *other, uint32_t mark);
 } dw_listener;
 
+/* Tells only the observers. */
+#define DW_OBSERVE(run, event, ...)                                                                \
+    do {                                                                                           \
+        if (__builtin_expect((run)->observed, 0)) {                                                \
+            for (uint32_t slot = 0; slot < DW_OBSERVERS; slot++) {                                 \
+                const dw_listener *observer = (run)->observers[slot];                              \
+                if (observer != NULL && observer->event != NULL) {                                 \
+                    observer->event(__VA_ARGS__);                                                  \
+                }                                                                                  \
+            }                                                                                      \
+        }                                                                                          \
+    } while (0)
+
 #define DW_ANNOUNCE(cluster, event, ...)                                                           \
     do {                                                                                           \
         const dw_listener *listener = (cluster)->run->listener;                                    \
         if (listener != NULL) {                                                                    \
             listener->event(__VA_ARGS__);                                                          \
         }                                                                                          \
+        DW_OBSERVE((cluster)->run, event, __VA_ARGS__);                                            \
     } while (0)
+
+/* Call before the launch runs. `state` is kept in `run->observer_state[slot]`. */
+static inline void dw_add_observer(dw_run *run, dw_observer slot, const dw_listener *observer,
+                                   void *state)
+{
+    run->observed = true;
+    run->observers[slot] = observer;
+    run->observer_state[slot] = state;
+}
+
+/* False, with nothing to end, if the listener has no memory. An observer's answer is ignored. */
+static inline bool dw_begin_schedule(dw_run *run)
+{
+    if (run->listener != NULL && !run->listener->schedule_begins(run)) {
+        return false;
+    }
+    DW_OBSERVE(run, schedule_begins, run);
+    return true;
+}
+
+static inline void dw_end_schedule(dw_run *run, dw_diagnoses *diagnoses)
+{
+    if (run->listener != NULL) {
+        run->listener->schedule_ended(run, diagnoses);
+    }
+    DW_OBSERVE(run, schedule_ended, run, diagnoses);
+}
 
 /* What keeps one schedule from standing for all. */
 enum {

@@ -45,6 +45,9 @@ typedef struct dw_sample {
     bool alone;    /* the others do not run */
 } dw_sample;
 
+/* Those who may hear events beside the listener: see events.h. */
+typedef enum dw_observer { DW_OBSERVER_TRACE, DW_OBSERVER_BANKS, DW_OBSERVERS } dw_observer;
+
 typedef struct dw_run {
     const dw_kernel *kernel;
     const void *args;
@@ -52,6 +55,9 @@ typedef struct dw_run {
     const dw_target *target;
     const dw_exit_handlers *exit_handlers;
     const struct dw_listener *listener; /* NULL when nothing is checked */
+    bool observed;                      /* some observer hears this schedule */
+    const struct dw_listener *observers[DW_OBSERVERS];
+    void *observer_state[DW_OBSERVERS];
     dw_heap_view heap;
     struct dw_constants *constants;
     void *listener_state;
@@ -259,6 +265,7 @@ struct dw_cluster {
     const dw_allocation *recent_allocations[DW_RECENT_ALLOCATIONS];
     struct dw_isa_cluster *isa;
     void *listener_state;
+    void *observer_state[DW_OBSERVERS];
 
     /* One or neither of these is running it. */
     struct dw_grid *grid;

@@ -12,16 +12,14 @@ static void run_checked(dw_run *run, dw_diagnoses *diagnoses)
     run->tally->work = 0;
     run->tally->finished = 0;
     run->tally->contacts = 0;
-    if (run->listener != NULL && !run->listener->schedule_begins(run)) {
+    if (!dw_begin_schedule(run)) {
         dw_diagnose(diagnoses, DW_KIND_OUT_OF_MEMORY, dw_where_site(&run->kernel->site),
                     "the host has no memory or address space to check kernel `%s`; try --no-check",
                     run->kernel->name);
         return;
     }
     dw_run_grid(run, diagnoses);
-    if (run->listener != NULL) {
-        run->listener->schedule_ended(run, diagnoses);
-    }
+    dw_end_schedule(run, diagnoses);
 }
 
 /* Only through a race can a cluster that ran ahead of its turn change what is found. A run that met

@@ -30,6 +30,7 @@ typedef struct search {
     uint64_t first_work;
     uint32_t dependence; /* of all schedules so far */
     bool over;           /* a schedule has failed, or could not be run */
+    bool observed;       /* the launch has observers, who hear few of its schedules */
 } search;
 
 /* Warnings and suppressed findings of any schedule count, each once. */
@@ -46,7 +47,9 @@ static void keep_findings(search *state, dw_trial *trial)
 static void play_and_report(search *state, const dw_script *script, bool is_saved)
 {
     dw_script played = {0};
+    state->bench.run->observed = state->observed;
     dw_trial trial = dw_play_script(&state->bench, script, &played);
+    state->bench.run->observed = false;
     dw_diagnosis *failure = dw_first_failure(&trial.diagnoses);
     dw_note(failure, DW_NOWHERE, "the first schedule passed, and this one fails%s%s",
             script->setting.varies_leader && (trial.dependence & DW_DEPENDS_ON_LEADER) != 0
@@ -199,6 +202,8 @@ static void search_beyond_first(search *state, const dw_script *replay)
     state->progress = dw_progress_begin();
     run->config.workers = 1;
     run->muted = true;
+    state->observed = run->observed;
+    run->observed = false;
     run->sample.alone = run->sample.size > 0;
     try_more_schedules(state, replay);
     run->config.workers = workers;

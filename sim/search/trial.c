@@ -11,7 +11,7 @@ dw_trial dw_run_trial(const dw_bench *bench, dw_setting setting, dw_policy *poli
     dw_run *run = bench->run;
     const uint64_t own_seed = run->config.seed;
     dw_trial trial = {0};
-    if (run->listener != NULL && !run->listener->schedule_begins(run)) {
+    if (!dw_begin_schedule(run)) {
         trial.diagnoses.incomplete = true;
         return trial;
     }
@@ -26,9 +26,7 @@ dw_trial dw_run_trial(const dw_bench *bench, dw_setting setting, dw_policy *poli
 
     trial.stepping = dw_stepper_run(bench->stepper, policy, bench->most_moves, &trial.diagnoses);
 
-    if (run->listener != NULL) {
-        run->listener->schedule_ended(run, &trial.diagnoses);
-    }
+    dw_end_schedule(run, &trial.diagnoses);
     run->config.seed = own_seed;
     trial.dependence = run->tally->dependence;
     trial.work = run->tally->work + STEPS_PER_MOVE * trial.stepping.moves;

@@ -86,7 +86,7 @@ const void *dw_rt_load_within_step(const dw_rt_thread *c, uint64_t address, uint
 /* Whether nothing but the caller has to know of a read. */
 static inline bool goes_unseen(const dw_cluster *cluster)
 {
-    return cluster->run->listener == NULL && cluster->polls.watch == 0;
+    return cluster->run->listener == NULL && !cluster->run->observed && cluster->polls.watch == 0;
 }
 
 static void *access_in(dw_thread *self, dw_address address, uint32_t bytes, uint32_t spaces,
