@@ -14,6 +14,10 @@ list(APPEND support_sources
   ${examples}/common/product.c ${examples}/common/program.c ${examples}/cluster_exchange/inputs.c)
 list(APPEND case_sources ${examples}/gemm/kernel.c ${examples}/cluster_exchange/kernel.c
   ${examples}/hopper_gemm/kernel.c ${examples}/attention/kernel.c)
+include(${examples}/course/lessons.cmake)
+list(TRANSFORM lessons REPLACE ".+" "${examples}/course/\\0.c")
+list(APPEND support_sources ${examples}/course/lesson.c)
+list(APPEND case_sources ${lessons})
 
 include_directories(. ${PROJECT_SOURCE_DIR}/include ${examples})
 add_compile_definitions(DIFFTEST_TRITON="${CMAKE_CURRENT_SOURCE_DIR}/triton")

@@ -32,6 +32,7 @@ add_example(gemm 80 main.c)
 add_example(cluster_exchange 90 main.c inputs.c)
 add_example(hopper_gemm 90a main.c)
 add_example(attention 90a main.c check.c)
+add_subdirectory(course)
 
 # Each program checks its own result, and `drywarp run` fails on any error finding.
 add_test(NAME example.gemm COMMAND drywarp_cli run $<TARGET_FILE:gemm>)

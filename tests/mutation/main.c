@@ -45,6 +45,13 @@ static void assert_proved(int exit_status)
     assert_int_equal(dw_last_verdict(), DW_VERDICT_PROVED);
 }
 
+static void assert_warned(int exit_status)
+{
+    assert_int_equal(exit_status, EXIT_SUCCESS);
+    assert_int_not_equal(dw_finding_count(), 0);
+    assert_int_equal(dw_last_verdict(), DW_VERDICT_INCOMPLETE);
+}
+
 /* A wrong result alone does not count: the checker must say why. Two faults are only warnings:
  * ptxas puts in a missing wgmma fence, and the GPU lets a store outlive its CTA. */
 static void assert_caught(void)
@@ -63,7 +70,11 @@ static void test_mutant(void **state)
     select_mutant(tested->changed, tested->change);
     for (size_t i = 0; i < COUNT(seeds); i++) {
         const int exit_status = run_example(seeds[i], false, true);
-        tested->listed != NULL ? assert_proved(exit_status) : assert_caught();
+        if (tested->listed == NULL) {
+            assert_caught();
+        } else {
+            tested->listed->warns ? assert_warned(exit_status) : assert_proved(exit_status);
+        }
     }
     if (tested->listed != NULL) {
         print_message("correct: %s\n", tested->listed->reason);

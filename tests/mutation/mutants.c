@@ -166,6 +166,7 @@ void mutable_cp_async_mbarrier_arrive(const dw_site *site, bool noinc, dw_addres
         }                                                                                          \
     }
 
+ONLY_REMOVABLE(cp_async_commit_group)
 ONLY_REMOVABLE(cp_async_wait_all)
 ONLY_REMOVABLE(fence_mbarrier_init)
 ONLY_REMOVABLE(bulk_commit_group)
@@ -189,6 +190,16 @@ static uint16_t mask_at(const dw_site *site, uint32_t mask)
     return (uint16_t)(is(site, MASK_WIDER) ? mask | (mask + 1) : mask);
 }
 
+void mutable_bulk_load(const dw_site *site, bool multicast, dw_address to, const void *from,
+                       uint32_t bytes, dw_address bar, uint16_t mask)
+{
+    if (!is(site, REMOVED)) {
+        dw_op_bulk_load(site, multicast, to, from, bytes - 16U * is(site, BYTES_FEWER),
+                        bar + sizeof(dw_mbarrier) * is(site, NEXT_BARRIER),
+                        multicast ? mask_at(site, mask) : mask);
+    }
+}
+
 void mutable_tensor_load(const dw_site *site, uint32_t rank, bool multicast, dw_address to,
                          const dw_tensor_map *map, dw_address bar, uint16_t mask, int32_t c0,
                          int32_t c1, int32_t c2, int32_t c3, int32_t c4)
@@ -206,6 +217,13 @@ void mutable_bulk_wait_group(const dw_site *site, uint32_t newest, bool only_rea
     if (!is(site, REMOVED)) {
         dw_op_bulk_wait_group(site, newest + is(site, COUNT_HIGHER),
                               only_reads || is(site, READS_ONLY));
+    }
+}
+
+void mutable_cp_async_wait_group(const dw_site *site, uint32_t newest)
+{
+    if (!is(site, REMOVED)) {
+        dw_op_cp_async_wait_group(site, newest + is(site, COUNT_HIGHER));
     }
 }
 

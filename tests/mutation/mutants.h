@@ -54,6 +54,7 @@ typedef struct survivor {
     const char *source; /* a part of its line */
     mutation change;
     bool fails_strict; /* it is correct only as a production idiom */
+    bool warns;        /* that idiom gets a warning, so it is not proved */
     const char *reason;
 } survivor;
 
@@ -74,10 +75,13 @@ __typeof__(dw_op_cluster_arrive) mutable_cluster_arrive;
 __typeof__(dw_op_cluster_wait) mutable_cluster_wait;
 __typeof__(dw_op_st_async) mutable_st_async;
 __typeof__(dw_op_syncwarp) mutable_syncwarp;
+__typeof__(dw_op_cp_async_commit_group) mutable_cp_async_commit_group;
+__typeof__(dw_op_cp_async_wait_group) mutable_cp_async_wait_group;
 __typeof__(dw_op_cp_async_wait_all) mutable_cp_async_wait_all;
 __typeof__(dw_op_cp_async_mbarrier_arrive) mutable_cp_async_mbarrier_arrive;
 __typeof__(dw_op_fence_mbarrier_init) mutable_fence_mbarrier_init;
 __typeof__(dw_op_fence_proxy_async) mutable_fence_proxy_async;
+__typeof__(dw_op_bulk_load) mutable_bulk_load;
 __typeof__(dw_op_tensor_load) mutable_tensor_load;
 __typeof__(dw_op_bulk_commit_group) mutable_bulk_commit_group;
 __typeof__(dw_op_bulk_wait_group) mutable_bulk_wait_group;

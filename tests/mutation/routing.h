@@ -14,10 +14,13 @@
 #define ROUTE_cluster_wait MUTATED
 #define ROUTE_st_async MUTATED
 #define ROUTE_syncwarp MUTATED
+#define ROUTE_cp_async_commit_group MUTATED
+#define ROUTE_cp_async_wait_group MUTATED
 #define ROUTE_cp_async_wait_all MUTATED
 #define ROUTE_cp_async_mbarrier_arrive MUTATED
 #define ROUTE_fence_mbarrier_init MUTATED
 #define ROUTE_fence_proxy_async MUTATED
+#define ROUTE_bulk_load MUTATED
 #define ROUTE_tensor_load MUTATED
 #define ROUTE_bulk_commit_group MUTATED
 #define ROUTE_bulk_wait_group MUTATED
@@ -59,6 +62,10 @@
 #define DW_OP(name, ...) ROUTE_##name(name, DW_SITE, __VA_ARGS__)
 #define DW_OPQ0(name, qualifiers) ROUTE_##name(name, DW_SITE, DW_LIST qualifiers)
 #define DW_OPQ(name, qualifiers, ...) ROUTE_##name(name, DW_SITE, DW_LIST qualifiers, __VA_ARGS__)
+
+/* Defines `mutated_example`, for a program without arguments whose every mutant is faulty. */
+#define MUTATE_EXAMPLE_WITHOUT_SURVIVORS(program)                                                  \
+    const example mutated_example = {{program}, NULL, 0, DW_HAS_HOOKS}
 
 /* Defines `mutated_example`, from an array of survivors and the program's arguments. */
 #define MUTATE_EXAMPLE(survivors, ...)                                                             \

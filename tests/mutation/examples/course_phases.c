@@ -1,0 +1,5 @@
+#include "routing.h"
+
+#include EXAMPLE_KERNEL /* NOLINT(bugprone-suspicious-include) */
+
+MUTATE_EXAMPLE_WITHOUT_SURVIVORS("course_phases");
