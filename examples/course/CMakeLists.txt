@@ -1,11 +1,15 @@
 include(lessons.cmake)
 add_custom_target(course)
 
+add_library(course_common OBJECT lesson.c)
+target_include_directories(course_common PRIVATE
+  $<TARGET_PROPERTY:drywarp::sim,INTERFACE_INCLUDE_DIRECTORIES>)
+
 # add_lesson(<program> <name> <back end>)
 function(add_lesson program name backend)
-  add_executable(${program} main.c lesson.c)
+  add_executable(${program} main.c)
   target_compile_definitions(${program} PRIVATE LESSON=${name}_lesson)
-  target_link_libraries(${program} PRIVATE m)
+  target_link_libraries(${program} PRIVATE course_common m)
   drywarp_target_kernels(${program} BACKEND ${backend} SOURCES ${name}.c)
 endfunction()
 
