@@ -11,3 +11,7 @@ drywarp_add_test(tensor_wgmma_layout SOURCES test_wgmma_layout.c LIBRARIES drywa
 drywarp_add_test(tensor_wgmma_vectors KERNELS test_wgmma_vectors.c)
 target_compile_definitions(tensor_wgmma_vectors PRIVATE
                            VECTOR_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/vectors")
+
+drywarp_add_test(tensor_banks SOURCES test_banks.c LIBRARIES drywarp_tensor)
+target_compile_definitions(tensor_banks PRIVATE
+                           VECTOR_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/vectors")
