@@ -23,6 +23,11 @@ set_target_properties(drywarp_cli PROPERTIES OUTPUT_NAME drywarp)
 target_compile_definitions(drywarp_cli PRIVATE DRYWARP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(drywarp_cli PRIVATE drywarp_cli_common drywarp_options)
 
+target_sources(drywarp_cli PRIVATE
+  layout/command.c layout/data.c layout/legend.c layout/question.c layout/svg.c layout/text.c
+  layout/view.c)
+target_link_libraries(drywarp_cli PRIVATE drywarp_tensor)
+
 # What the command runs for a PTX file. It lies beside the command, here and once installed.
 add_executable(drywarp_ptx_runner
   ptx/arguments.c ptx/buffers.c ptx/main.c ptx/numbers.c ptx/refusal.c)

@@ -21,6 +21,7 @@ typedef struct command {
 extern const command run_command;
 extern const command merge_command;
 extern const command explain_command;
+extern const command layout_command;
 
 bool asks_for_help(const char *word);
 

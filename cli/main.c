@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command, &merge_command, &explain_command, NULL};
+static const command *const commands[] = {&run_command, &merge_command, &explain_command,
+                                          &layout_command, NULL};
 
 static int print_help(void)
 {
@@ -22,7 +23,8 @@ static int print_help(void)
          "Examples:\n"
          "  drywarp run ./gemm\n"
          "  drywarp run --help\n"
-         "  drywarp explain race");
+         "  drywarp explain race\n"
+         "  drywarp layout m16n8k16.f16 A");
     return EXIT_SUCCESS;
 }
 

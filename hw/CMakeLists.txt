@@ -7,9 +7,14 @@ find_package(CUDAToolkit REQUIRED)
 # Modules are read and described by the emulator's own code, so that both back ends agree.
 set(sim ${PROJECT_SOURCE_DIR}/sim)
 file(GLOB module_sources CONFIGURE_DEPENDS ${sim}/ptx/read/*.c ${sim}/ptx/load/common/*.c)
+# So are the layouts.
+file(GLOB layout_sources CONFIGURE_DEPENDS ${sim}/tensor/lookup/*.c)
+foreach(name element format mma_forms wgmma_forms wgmma_layout)
+  list(APPEND layout_sources ${sim}/tensor/${name}.c)
+endforeach()
 add_library(drywarp_hw STATIC
   host/convert.cu host/failure.c host/findings.c host/launch.c host/memory.c host/module.c
-  host/tensor_map.c
+  host/tensor_map.c ${layout_sources}
   ${module_sources} ${sim}/engine/arena.c ${sim}/engine/text.c ${sim}/report/demangle.c
   ${sim}/report/demangler_stdcxx.c ${sim}/ptx/emit/placement.c)
 add_library(drywarp::hw ALIAS drywarp_hw)

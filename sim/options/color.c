@@ -38,13 +38,13 @@ static const char *variable(const char *name)
     return value ? value : "";
 }
 
-static bool wants_color(void)
+bool dw_wants_color(int descriptor)
 {
     uint64_t color = DW_COLOR_AUTO;
     if (dw_color_parse(variable(DW_COLOR_VARIABLE), &color) && color != DW_COLOR_AUTO)
         return color == DW_COLOR_ALWAYS;
     return *variable("NO_COLOR") == '\0' && strcmp(variable("TERM"), "dumb") != 0 &&
-           isatty(STDERR_FILENO);
+           isatty(descriptor);
 }
 
 /* A label comes after a line's indent, or after its FILE:LINE. */
@@ -91,7 +91,7 @@ static char *painted(const char *text)
 
 void dw_print_finding(const char *text)
 {
-    char *colored = wants_color() ? painted(text) : NULL;
+    char *colored = dw_wants_color(STDERR_FILENO) ? painted(text) : NULL;
     fputs(colored ? colored : text, stderr);
     free(colored);
 }

@@ -11,6 +11,9 @@ typedef enum dw_color { DW_COLOR_AUTO, DW_COLOR_ALWAYS, DW_COLOR_NEVER } dw_colo
 
 bool dw_color_parse(const char *text, uint64_t *color);
 
+/* Whether what goes to this file descriptor is to be coloured. */
+bool dw_wants_color(int descriptor);
+
 /* Writes a finding's text to stderr in one piece, coloured if the user wants that. */
 void dw_print_finding(const char *text);
 

@@ -2,35 +2,9 @@
 
 #include "tensor/datapath.h"
 
-#include <limits.h>
 #include <string.h>
 
-enum { FIRST_FORM = DW_WGMMA_F16_F16, SM = 90, VALUES_PER_STRIP = 4 };
-
-#define FORM(name, d, a, b)                                                                        \
-    [DW_WGMMA_##name - FIRST_FORM] = {DW_ELEMENT_##d, DW_ELEMENT_##a, DW_ELEMENT_##b}
-
-static const dw_wgmma_info forms[] = {
-    FORM(F16_F16, F16, F16, F16),         FORM(F16_E4M3_E4M3, F16, E4M3, E4M3),
-    FORM(F16_E4M3_E5M2, F16, E4M3, E5M2), FORM(F16_E5M2_E4M3, F16, E5M2, E4M3),
-    FORM(F16_E5M2_E5M2, F16, E5M2, E5M2), FORM(F32_F16, F32, F16, F16),
-    FORM(F32_BF16, F32, BF16, BF16),      FORM(F32_TF32, F32, TF32, TF32),
-    FORM(F32_E4M3_E4M3, F32, E4M3, E4M3), FORM(F32_E4M3_E5M2, F32, E4M3, E5M2),
-    FORM(F32_E5M2_E4M3, F32, E5M2, E4M3), FORM(F32_E5M2_E5M2, F32, E5M2, E5M2),
-    FORM(S32_S8_S8, S32, S8, S8),         FORM(S32_S8_U8, S32, S8, U8),
-    FORM(S32_U8_S8, S32, U8, S8),         FORM(S32_U8_U8, S32, U8, U8),
-    FORM(S32_B1_AND_POPC, S32, B1, B1),
-};
-
-const dw_wgmma_info *dw_wgmma_describe(dw_wgmma_form form)
-{
-    return DW_WGMMA_IS_FORM(form) ? &forms[form - FIRST_FORM] : NULL;
-}
-
-uint32_t dw_wgmma_k(dw_wgmma_form form)
-{
-    return sizeof(dw_line) * CHAR_BIT / dw_elements[forms[form - FIRST_FORM].a].bits;
-}
+enum { SM = 90, VALUES_PER_STRIP = 4 };
 
 void dw_wgmma_take_a(uint32_t thread, const uint32_t *registers, dw_line rows[DW_WGMMA_M])
 {
@@ -103,7 +77,7 @@ void dw_wgmma_multiply(const dw_wgmma_variant *variant, const dw_line a[DW_WGMMA
                        const dw_wgmma_matrix *b, const uint8_t *window, dw_wgmma_strip *d,
                        dw_wgmma_workspace *workspace)
 {
-    const dw_wgmma_info *info = &forms[variant->form - FIRST_FORM];
+    const dw_wgmma_info *info = dw_wgmma_describe(variant->form);
     const dw_product_rules rules = rules_of(variant, info);
     const dw_factor a_factor = {info->a, (variant->modifiers & DW_WGMMA_NEGATE_A) != 0};
     const dw_factor b_factor = {info->b, (variant->modifiers & DW_WGMMA_NEGATE_B) != 0};

@@ -1,5 +1,6 @@
 #include "tensor/wgmma_layout.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { BASE_OFFSET_UNIT = 128, TRANSPOSED_ELEMENT_BYTES = 2 };
@@ -22,7 +23,8 @@ dw_wgmma_matrix dw_wgmma_matrix_of(uint64_t descriptor, bool transposed)
                              .transposed = transposed};
 }
 
-static uint32_t unswizzled_offset(const dw_wgmma_matrix *matrix, uint32_t panel, uint32_t chunk)
+static inline uint32_t unswizzled_offset(const dw_wgmma_matrix *matrix, uint32_t panel,
+                                         uint32_t chunk)
 {
     const uint32_t width = dw_swizzle_width(matrix->swizzle);
     const bool plain = matrix->swizzle == DW_SWIZZLE_NONE;
@@ -37,14 +39,30 @@ static uint32_t unswizzled_offset(const dw_wgmma_matrix *matrix, uint32_t panel,
            chunk / 8 * next_eight_k;
 }
 
+static inline uint32_t chunk_offset(const dw_wgmma_matrix *matrix, uint32_t panel, uint32_t chunk)
+{
+    const uint32_t origin = matrix->base_offset * BASE_OFFSET_UNIT;
+    const uint32_t offset = matrix->start + unswizzled_offset(matrix, panel, chunk);
+    return dw_swizzle_address(matrix->swizzle, offset - origin) + origin;
+}
+
 void dw_wgmma_locate_panel(const dw_wgmma_matrix *matrix, uint32_t panel,
                            uint32_t offsets[DW_PANEL_CHUNKS])
 {
-    const uint32_t origin = matrix->base_offset * BASE_OFFSET_UNIT;
     for (uint32_t chunk = 0; chunk < DW_PANEL_CHUNKS; chunk++) {
-        const uint32_t offset = matrix->start + unswizzled_offset(matrix, panel, chunk);
-        offsets[chunk] = dw_swizzle_address(matrix->swizzle, offset - origin) + origin;
+        offsets[chunk] = chunk_offset(matrix, panel, chunk);
     }
+}
+
+uint32_t dw_wgmma_locate_element(const dw_wgmma_matrix *matrix, uint32_t line, uint32_t k,
+                                 uint32_t bits)
+{
+    const uint32_t chunk_bits = DW_CHUNK_BYTES * CHAR_BIT;
+    const uint32_t in_panel = line % DW_PANEL_LINES;
+    const uint32_t at = matrix->transposed ? k * chunk_bits + in_panel * bits
+                                           : in_panel * 2 * chunk_bits + k * bits;
+    return chunk_offset(matrix, line / DW_PANEL_LINES, at / chunk_bits) * CHAR_BIT +
+           at % chunk_bits;
 }
 
 void dw_wgmma_read_panel(const dw_wgmma_matrix *matrix, uint32_t panel, const uint8_t *window,

@@ -46,6 +46,10 @@ enum { DW_CHUNK_BYTES = 16, DW_PANEL_CHUNKS = 16 };
 void dw_wgmma_locate_panel(const dw_wgmma_matrix *matrix, uint32_t panel,
                            uint32_t offsets[DW_PANEL_CHUNKS]);
 
+/* Where element `k` of a line starts, in bits from shared offset 0. */
+uint32_t dw_wgmma_locate_element(const dw_wgmma_matrix *matrix, uint32_t line, uint32_t k,
+                                 uint32_t bits);
+
 /* `window` is where shared offset 0 is. */
 void dw_wgmma_read_panel(const dw_wgmma_matrix *matrix, uint32_t panel, const uint8_t *window,
                          dw_line lines[DW_PANEL_LINES]);
