@@ -21,7 +21,9 @@
 #include <drywarp/mbarrier.h>
 #include <drywarp/memory.h>
 #include <drywarp/module.h>
+#include <drywarp/shmem.h>
 #include <drywarp/swizzle.h>
+#include <drywarp/team.h>
 #include <drywarp/tensor_copy.h>
 #include <drywarp/tensor_map.h>
 #include <drywarp/types.h>

@@ -69,6 +69,8 @@ typedef struct dw_launch_config {
     uint64_t sample_clusters;   /* of each launch, check this many clusters */
     uint32_t skip_rest;         /* nonzero: what those five leave out does not even run */
     uint32_t time_limit;        /* seconds from the program's start, after which launches fail */
+
+    uint64_t pes; /* for both back ends: run the grid on each of this many PEs; see shmem.h */
 } dw_launch_config;
 
 /* A one-dimensional launch with all defaults. */
