@@ -22,6 +22,7 @@ endfunction()
 
 add_subdirectory(cli)
 add_subdirectory(cudart)
+add_subdirectory(docs)
 add_subdirectory(package)
 add_subdirectory(pages)
 add_subdirectory(proof)
