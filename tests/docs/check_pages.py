@@ -29,7 +29,9 @@ def make_checkout(checkout: Path, cmake: str, options: list[str]) -> None:
         shutil.copy(SOURCE / name, checkout)
     # This takes the place of `./dev demo`. After it, `./dev course` installs no package.
     for words in (["-B", "build/demo", *options], ["--build", "build/demo"]):
-        result = subprocess.run([cmake, *words], cwd=checkout, capture_output=True, text=True, check=False)
+        result = subprocess.run(
+            [cmake, *words], cwd=checkout, capture_output=True, text=True, check=False
+        )
         if result.returncode != 0:
             sys.exit(f"cannot build the lessons:\n{result.stdout}{result.stderr}")
 
@@ -42,9 +44,13 @@ def compare(path: Path, real: str, update: bool) -> bool:
         path.write_text(real, encoding="utf-8")
         print(f"rewrote {path}")
         return True
-    lines = difflib.unified_diff(shown.splitlines(), real.splitlines(), str(path), "real", lineterm="")
+    lines = difflib.unified_diff(
+        shown.splitlines(), real.splitlines(), str(path), "real", lineterm=""
+    )
     print(*list(lines)[:100], sep="\n")
-    print("If the real output is right, build the target update_docs, and reread the prose near it.")
+    print(
+        "If the real output is right, build the target update_docs, and reread the prose near it."
+    )
     return False
 
 

@@ -114,13 +114,21 @@ class Reader:
         saved = self.checkout / "variables"
         result = subprocess.run(
             ["bash", "-c", f"trap 'env -0 >\"$0\"' EXIT\n{command}", saved],
-            cwd=self.checkout, env=self._variables, encoding="utf-8", timeout=TIMEOUT_SECONDS,
-            stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False,
+            cwd=self.checkout,
+            env=self._variables,
+            encoding="utf-8",
+            timeout=TIMEOUT_SECONDS,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            check=False,
         )
         pairs = os.fsdecode(saved.read_bytes()).split("\0")[:-1]
         self._variables = dict(pair.split("=", 1) for pair in pairs)
         output = [line.rstrip() for line in result.stdout.splitlines()]
-        if result.returncode != 0 and not (output_is_shown and output and SUMMARY.match(output[-1])):
+        if result.returncode != 0 and not (
+            output_is_shown and output and SUMMARY.match(output[-1])
+        ):
             raise PageError(f"`{command}` ended with status {result.returncode}:\n{result.stdout}")
         return output
 
@@ -151,6 +159,8 @@ def check_link(target: Path, anchor: str) -> None:
     if not target.exists():
         raise PageError(f"a link leads to {target}, which does not exist")
     if anchor:
-        headings = [line.lstrip("#").strip().lower() for line in read_lines(target) if line[:1] == "#"]
+        headings = [
+            line.lstrip("#").strip().lower() for line in read_lines(target) if line[:1] == "#"
+        ]
         if anchor not in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]:
             raise PageError(f"{target} has no heading #{anchor}")
