@@ -11,6 +11,16 @@
     (dw_wgmma_pin(d, sizeof(d) / 4), dw_wgmma_fence(), wgmma, dw_wgmma_commit_group(),             \
      dw_wgmma_wait_group(0), dw_wgmma_pin(d, sizeof(d) / 4))
 
+/* X(form, n) for each n that a floating-point form has, and that an integer form has. */
+#define TWO_N(X, form, n, step) X(form, n) X(form, (n) + (step))
+#define EIGHT_N(X, form, n, step)                                                                  \
+    TWO_N(X, form, n, step)                                                                        \
+    TWO_N(X, form, (n) + 2 * (step), step)                                                         \
+    TWO_N(X, form, (n) + 4 * (step), step) TWO_N(X, form, (n) + 6 * (step), step)
+#define FLOAT_N(X, form)                                                                           \
+    EIGHT_N(X, form, 8, 8) EIGHT_N(X, form, 72, 8) EIGHT_N(X, form, 136, 8) EIGHT_N(X, form, 200, 8)
+#define INTEGER_N(X, form) TWO_N(X, form, 8, 16) EIGHT_N(X, form, 16, 16) EIGHT_N(X, form, 144, 16)
+
 DW_DEVICE void publish_operands(void)
 {
     dw_fence_proxy_async();

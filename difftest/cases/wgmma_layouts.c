@@ -117,15 +117,6 @@ CASE_BULK(wgmma_descriptors, 8, 1)
 
 /* CTA i has n = 8(i + 1). The digest takes in the registers beyond it too, which must not change.
  */
-#define TWO_N(X, form, n, step) X(form, n) X(form, (n) + (step))
-#define EIGHT_N(X, form, n, step)                                                                  \
-    TWO_N(X, form, n, step)                                                                        \
-    TWO_N(X, form, (n) + 2 * (step), step)                                                         \
-    TWO_N(X, form, (n) + 4 * (step), step) TWO_N(X, form, (n) + 6 * (step), step)
-#define FLOAT_N(X, form)                                                                           \
-    EIGHT_N(X, form, 8, 8) EIGHT_N(X, form, 72, 8) EIGHT_N(X, form, 136, 8) EIGHT_N(X, form, 200, 8)
-#define INTEGER_N(X, form) TWO_N(X, form, 8, 16) EIGHT_N(X, form, 16, 16) EIGHT_N(X, form, 144, 16)
-
 #define WITH_N(form, n)                                                                            \
     case n:                                                                                        \
         WGMMA_ALONE(d, dw_wgmma_ss(form, n, d, a, b, true));                                       \
