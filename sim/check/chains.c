@@ -82,7 +82,7 @@ static bool is_redundant(tidying *tidy, const dw_deed *deed, uint16_t thread)
     const bool replaceable = tidy->which != DW_WEAK_WRITES && alike(deed, &now->party.deed);
     /* An access with a narrow scope stands in only for those of its own CTA. */
     const bool covered =
-        deed->bytes == 0 || deed->reach == DW_REACH_GPU ||
+        deed->bytes == 0 || deed->reach == dw_widest_reach(now->thread->cluster->run) ||
         dw_distance(deed, thread, &now->party.deed, now->party.thread) == DW_REACH_CTA;
     if (replaceable && covered && dw_ordering_of(now, deed, thread) >= DW_ORDERED_BY_VIEW) {
         return true;

@@ -25,22 +25,31 @@ static inline uint32_t dw_actor_of_deed(const dw_deed *deed, uint16_t thread)
     return deed->actor < DW_MBARRIER_ACTORS ? deed->actor + thread : deed->actor;
 }
 
+static inline bool dw_clock_has(const dw_accessor *now, const dw_clock *foreign,
+                                const dw_deed *past, uint32_t actor)
+{
+    return dw_clock_get(foreign, dw_foreign_levels(now->thread->cluster),
+                        (uint64_t)past->cluster << DW_ACTOR_BITS | actor) >= past->time;
+}
+
 static inline dw_ordering dw_ordering_of(const dw_accessor *now, const dw_deed *past,
                                          uint16_t thread)
 {
     const dw_knowledge *knows = dw_knowledge_of(now->own->view);
     const uint32_t actor = dw_actor_of_deed(past, thread);
+    if (knows->loaded != NULL && past->kind == DW_READ &&
+        dw_clock_has(now, knows->loaded, past, actor)) {
+        return DW_ORDERED_BY_VIEW;
+    }
     if (past->cluster != now->party.deed.cluster) {
-        return dw_clock_get(knows->foreign, dw_foreign_levels(now->thread->cluster),
-                            (uint64_t)past->cluster << DW_ACTOR_BITS | actor) >= past->time
-                   ? DW_ORDERED_BY_VIEW
-                   : DW_UNORDERED;
+        return dw_clock_has(now, knows->foreign, past, actor) ? DW_ORDERED_BY_VIEW : DW_UNORDERED;
     }
     if (dw_clock_get(knows->strict, DW_LOCAL_LEVELS, actor) >= past->time) {
         return DW_ORDERED_BY_VIEW;
     }
+    /* A signal is delivered after its thread has gone on. */
     if (thread == now->party.thread &&
-        (past->actor == DW_THREAD_ACTORS ||
+        ((past->actor == DW_THREAD_ACTORS && past->time <= now->own->released_at + 1) ||
          (past->actor == DW_COPY_ACTORS && past->time <= now->own->copies))) {
         return DW_ORDERED_BY_PROGRAM;
     }
@@ -54,7 +63,7 @@ static inline dw_reach dw_distance(const dw_deed *a, uint16_t a_thread, const dw
                                    uint16_t b_thread)
 {
     if (a->cluster != b->cluster) {
-        return DW_REACH_GPU;
+        return a->pe == b->pe ? DW_REACH_GPU : DW_REACH_SYSTEM;
     }
     return a_thread >> DW_RANK_ACTOR_SHIFT == b_thread >> DW_RANK_ACTOR_SHIFT ? DW_REACH_CTA
                                                                               : DW_REACH_CLUSTER;

@@ -11,6 +11,8 @@
 #include "check/proxies.h"
 #include "check/race_report.h"
 #include "check/races.h"
+#include "check/remote.h"
+#include "check/tickets.h"
 #include "check/warpgroups.h"
 #include "engine/cluster.h"
 #include "engine/pages.h"
@@ -49,6 +51,7 @@ static void end_schedule(dw_run *run, dw_diagnoses *diagnoses)
     dw_checker_state *checker = run->listener_state;
     dw_diagnoses_remove_if(diagnoses, is_superseded);
     dw_ordering_forget_run(checker);
+    dw_tickets_forget_run(checker);
     for (size_t i = 0; checker->shadows != NULL && i < run->heap.count; i++) {
         dw_shadow_destroy(&checker->shadows[i], run->heap.allocations[i].bytes);
     }
@@ -126,8 +129,11 @@ static void leave_legacy(dw_cluster *cluster)
         *kept = (dw_legacy){dw_clock_share(own->published), own->releases, checker->legacies};
         checker->legacies = kept;
     }
-    atomic_store_explicit(&checker->fates[cluster->index], own->releases > 0 ? kept : &nothing,
-                          memory_order_release);
+    /* A signal publishes more than a legacy records. */
+    if (cluster->run->config.pes == 0) {
+        atomic_store_explicit(&checker->fates[cluster->index], own->releases > 0 ? kept : &nothing,
+                              memory_order_release);
+    }
     dw_clock_release(own->published);
 }
 
@@ -189,6 +195,11 @@ const dw_listener dw_checker = {
     .bulk_groups_completed = dw_order_bulk_groups,
     .wgmma_issued = dw_order_wgmma_issue,
     .wgmma_completed = dw_order_wgmma_completion,
+    .remote_issued = dw_check_remote_issue,
+    .signal_delivered = dw_check_delivery,
+    .remote_fence = dw_order_remote_fence,
+    .is_fenced_behind = dw_is_fenced_behind,
+    .knows_complete = dw_knows_complete,
     .lanes_met = dw_check_lanes_met,
     .barrier_arrival = dw_check_barrier_arrival,
     .barrier_completed = dw_check_barrier_completion,

@@ -22,7 +22,8 @@ enum {
     DW_BULK_WRITE_ACTORS = 3 << DW_PLANE_SHIFT,
     DW_WGMMA_ACTORS = 4 << DW_PLANE_SHIFT, /* by a warp's first lane; times count its wgmma */
     DW_THREAD_PLANES = 5,
-    /* Numbered from here on; times count completed phases. */
+    /* Numbered from here on. An mbarrier's times count its completed phases; tickets.h has others.
+     */
     DW_MBARRIER_ACTORS = DW_THREAD_PLANES << DW_PLANE_SHIFT,
 };
 

@@ -206,6 +206,14 @@ static void sweep_store(sweep *state, const dw_footprint *footprint)
     last->where = thread->where;
 }
 
+static dw_tenancy tenancy_of(const dw_footprint *footprint)
+{
+    if (footprint->kind != DW_READ) {
+        return DW_TENANT_LOAD;
+    }
+    return footprint->completion == DW_COMPLETES_ON_MBARRIER ? DW_TENANT_TO_PEER : DW_TENANT_STORE;
+}
+
 void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
 {
     if (footprint->piece_count == 0) {
@@ -219,8 +227,7 @@ void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
     stamp(&party->deed, footprint);
     if (place.cta == thread->cta && footprint->origin != DW_ORIGIN_WGMMA) {
         dw_note_tenant(thread, dw_actor_of_deed(&party->deed, party->thread), party->deed.time,
-                       footprint->kind == DW_READ &&
-                           footprint->completion == DW_COMPLETES_ON_MBARRIER);
+                       tenancy_of(footprint));
     }
     if (footprint->completion == DW_COMPLETES_WITH_BULK_READS) {
         dw_watch_of(thread->cluster)->bulk_source = dw_digest_footprint(0, footprint);

@@ -8,11 +8,21 @@
 /* Shorter chains are quicker to scan than to look up. */
 enum { LONG_CHAIN = 8 };
 
+static bool is_read_of_put(const dw_deed *read, const dw_deed *put)
+{
+    return read->kind == DW_READ && read->bytes + DW_PUT_WORD == put->bytes;
+}
+
+static bool are_atomic(const dw_deed *a, const dw_deed *b)
+{
+    return a->bytes == b->bytes ? a->bytes != 0 && a->origin != DW_ORIGIN_PUT
+                                : is_read_of_put(a, b) || is_read_of_put(b, a);
+}
+
 static bool is_morally_strong(const dw_party *now, const dw_deed *past, uint16_t thread)
 {
     const dw_reach distance = dw_distance(&now->deed, now->thread, past, thread);
-    return past->bytes != 0 && past->bytes == now->deed.bytes && past->reach >= distance &&
-           now->deed.reach >= distance;
+    return are_atomic(past, &now->deed) && past->reach >= distance && now->deed.reach >= distance;
 }
 
 /* A bulk reduction lands when a wait demands it, which is no move. */
@@ -39,7 +49,7 @@ static void judge(const dw_inspection *seen, dw_ordering ordering, const dw_deed
 static bool is_settled(const dw_accessor *now, const dw_record_body *head, uint16_t thread)
 {
     const dw_deed *deed = &now->party.deed;
-    if (deed->bytes == 0 || head->chain.bytes != deed->bytes) {
+    if (deed->bytes == 0 || head->chain.bytes != deed->bytes || deed->origin == DW_ORIGIN_PUT) {
         return false;
     }
     const dw_reach distance = dw_distance(deed, now->party.thread, &head->deed, thread);
@@ -232,8 +242,9 @@ dw_inspection dw_begin_inspection(const dw_thread *thread, const dw_place *place
                           DW_THREAD_ACTORS,
                           DW_ORIGIN_THREAD,
                           strong && access->kind != DW_WRITE && !access->is_reduction,
-                          (uint8_t)access->kind,
-                          strong ? (uint8_t)dw_reach_of(access->scope) : 0,
+                          access->kind % 4U,
+                          (strong ? dw_reach_of(thread, access->scope) : DW_REACH_CTA) % 4U,
+                          (uint16_t)thread->cluster->pe,
                           strong ? (uint8_t)place->bytes : 0,
                           strong && access->kind == DW_READ ? DW_ALL_READS
                                                             : (uint8_t)access->commutes};

@@ -7,7 +7,7 @@ enum { MOST_LINKS = 2 * DW_WARP_SIZE };
 /* A volatile access has the widest scope, which nothing in shared memory needs. */
 static bool is_volatile(const dw_deed *deed, dw_access_kind kind)
 {
-    return deed->origin == DW_ORIGIN_THREAD && deed->kind == kind && deed->reach == DW_REACH_GPU;
+    return deed->origin == DW_ORIGIN_THREAD && deed->kind == kind && deed->reach >= DW_REACH_GPU;
 }
 
 static bool are_lanes_of_one_warp(uint32_t a, uint32_t b)

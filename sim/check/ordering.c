@@ -12,11 +12,12 @@
 #define NOBODY UINT64_C(0)
 #define SEVERAL UINT64_MAX
 
+/* What has been released through a location as far as any scope goes. Among PEs, each has one more
+ * of these for what reaches only its own GPU. */
 typedef struct global_flag {
     uint64_t stores; /* that ended the releases before them */
     uint64_t writer;
-    dw_clock *released;
-    dw_clock *fenced; /* the part of that which a proxy fence has followed */
+    dw_tidings tidings;
 } global_flag;
 
 /* What one cluster has released through a location. Each view is a share. */
@@ -25,7 +26,8 @@ typedef struct local_flag {
     uint64_t writer; /* in shared memory */
     dw_view *in_cta[DW_MAX_CLUSTER_CTAS];
     dw_view *in_cluster;
-    dw_view *imported; /* the global flag's clock, as a view */
+    dw_view *from_gpu; /* the global flags' tidings, as views */
+    dw_view *from_system;
 } local_flag;
 
 static bool acquires(dw_order order)
@@ -66,18 +68,34 @@ void dw_order_observe(const dw_thread *thread, const dw_view *released, dw_reach
     }
 }
 
+/* Even a signal that another thread sends will tell of all that this one knows now. */
+static void settle_knowledge(const dw_thread *thread)
+{
+    dw_tidings tidings = {0};
+    dw_gather now = {0};
+    dw_gather_moment(&now, thread, dw_release_now(thread), DW_FLOW_MEMORY);
+    dw_export_memory(thread->cluster, &tidings.settled, &now.knows);
+    dw_gather_clear(&now);
+    dw_view_learn(thread->cluster, &dw_thread_watch_of(thread)->view, &tidings);
+    dw_tidings_clear(&tidings);
+}
+
 void dw_order_fence(const dw_thread *thread, dw_order order, dw_scope scope)
 {
     dw_fence_watch *fences = fences_of(thread);
-    for (dw_reach reach = DW_REACH_CTA; acquires(order) && reach <= dw_reach_of(scope); reach++) {
+    for (dw_reach reach = DW_REACH_CTA; acquires(order) && reach <= dw_reach_of(thread, scope);
+         reach++) {
         dw_order_observe(thread, fences->read[reach], reach, true);
         dw_view_assign(&fences->read[reach], NULL);
     }
     if (!releases(order)) {
         return;
     }
+    if (dw_reach_of(thread, scope) == DW_REACH_SYSTEM) {
+        settle_knowledge(thread);
+    }
     const dw_moment now = dw_release_now(thread);
-    for (dw_reach reach = DW_REACH_CTA; reach <= dw_reach_of(scope); reach++) {
+    for (dw_reach reach = DW_REACH_CTA; reach <= dw_reach_of(thread, scope); reach++) {
         dw_view_release(fences->released[reach].view);
         fences->released[reach] = (dw_moment){dw_view_share(now.view), now.time, now.copies};
     }
@@ -90,15 +108,31 @@ static void clear_local(void *record)
         dw_view_assign(&flag->in_cta[rank], NULL);
     }
     dw_view_assign(&flag->in_cluster, NULL);
-    dw_view_assign(&flag->imported, NULL);
+    dw_view_assign(&flag->from_gpu, NULL);
+    dw_view_assign(&flag->from_system, NULL);
 }
 
 static void clear_global(void *record)
 {
-    global_flag *flag = record;
-    dw_clock_release(flag->released);
-    dw_clock_release(flag->fenced);
-    flag->released = flag->fenced = NULL;
+    dw_tidings_clear(&((global_flag *)record)->tidings);
+}
+
+/* The flag of the cluster's own GPU. */
+static global_flag *gpu_flag(dw_cluster *cluster, const dw_place *place, global_flag *global)
+{
+    enum { UNUSED_ADDRESS_BITS = 48 };
+    if (cluster->run->config.pes == 0) {
+        return global;
+    }
+    const uintptr_t key = (uintptr_t)place->host | ((uintptr_t)cluster->pe + 1)
+                                                       << UNUSED_ADDRESS_BITS;
+    global_flag *flag =
+        dw_map_obtain(cluster, &dw_checker_of(cluster)->flags, (const void *)key, sizeof *flag);
+    if (flag->stores != global->stores) {
+        clear_global(flag);
+        flag->stores = global->stores;
+    }
+    return flag;
 }
 
 static local_flag *current_local(dw_cluster *cluster, const dw_place *place,
@@ -113,19 +147,13 @@ static local_flag *current_local(dw_cluster *cluster, const dw_place *place,
     return flag;
 }
 
-/* Other clusters may pass on what this one told them. */
-static void import_from_grid(dw_cluster *cluster, local_flag *flag, const global_flag *global)
+static void import(dw_cluster *cluster, dw_view **imported, const global_flag *global)
 {
-    const dw_knowledge *imported = dw_knowledge_of(flag->imported);
-    if (global->released == imported->foreign && global->fenced == imported->foreign_fenced) {
-        return;
+    if (!dw_is_view_of(*imported, &global->tidings)) {
+        dw_view *view = dw_view_of_tidings(cluster, &global->tidings);
+        dw_view_release(*imported);
+        *imported = view;
     }
-    dw_clock *own =
-        dw_clock_part(global->released, dw_checker_of(cluster)->cluster_levels, cluster->index);
-    const dw_gather borrowed = {.knows = {own, own, own, global->released, NULL, global->fenced}};
-    dw_view *view = dw_gather_snapshot(cluster, &borrowed);
-    dw_view_release(flag->imported);
-    flag->imported = view;
 }
 
 static void remember_flag(const dw_thread *thread, const dw_place *place, dw_reach reach,
@@ -144,7 +172,8 @@ static void acquire_earlier_reads(const dw_thread *thread, const dw_place *place
 {
     const dw_fence_watch *fences = dw_thread_watch_of(thread)->fences;
     for (dw_reach reach = DW_REACH_CTA;
-         fences != NULL && fences->flag == place->host && reach <= dw_reach_of(scope); reach++) {
+         fences != NULL && fences->flag == place->host && reach <= dw_reach_of(thread, scope);
+         reach++) {
         dw_order_observe(thread, fences->read_of_flag[reach], reach, true);
     }
 }
@@ -156,20 +185,23 @@ void dw_order_read(const dw_thread *thread, const dw_place *place, const dw_acce
     if (acquires(access->order)) {
         acquire_earlier_reads(thread, place, access->scope);
     }
-    const void *known = dw_map_find(
+    void *known = dw_map_find(
         is_global ? &dw_checker_of(cluster)->flags : &dw_watch_of(cluster)->flags, place->host);
     if (known == NULL) {
         return;
     }
-    const global_flag *global = is_global ? known : NULL;
+    global_flag *global = is_global ? known : NULL;
     local_flag *flag = current_local(cluster, place, global);
     if (global != NULL) {
-        import_from_grid(cluster, flag, global);
+        import(cluster, &flag->from_gpu, gpu_flag(cluster, place, global));
+    }
+    if (global != NULL && cluster->run->config.pes > 0) {
+        import(cluster, &flag->from_system, global);
     }
     const dw_view *released[DW_REACHES] = {flag->in_cta[thread->cta->rank], flag->in_cluster,
-                                           flag->imported};
+                                           flag->from_gpu, flag->from_system};
     /* Beyond its scope, a read is not morally strong with the write, and learns nothing. */
-    for (dw_reach reach = DW_REACH_CTA; reach <= dw_reach_of(access->scope); reach++) {
+    for (dw_reach reach = DW_REACH_CTA; reach <= dw_reach_of(thread, access->scope); reach++) {
         dw_order_observe(thread, released[reach], reach, acquires(access->order));
         if (released[reach] != NULL && !acquires(access->order)) {
             remember_flag(thread, place, reach, released[reach]);
@@ -190,24 +222,40 @@ static void add_to_view(const dw_thread *thread, dw_view **view, dw_moment momen
     dw_gather_clear(&gather);
 }
 
-static void publish_to_grid(const dw_thread *thread, global_flag *flag, dw_moment moment)
+static void publish(const dw_thread *thread, global_flag *flag, dw_moment moment)
 {
     if (moment.time == 0) {
         return;
     }
     dw_cluster *cluster = thread->cluster;
-    const uint32_t levels = dw_checker_of(cluster)->cluster_levels;
     dw_legacy *legacy = &dw_watch_of(cluster)->legacy;
     dw_gather gather = {0};
     dw_gather_moment(&gather, thread, moment, DW_FLOW_MEMORY);
-    dw_clock_join(cluster, &flag->released, gather.knows.foreign, levels + DW_LOCAL_LEVELS);
-    dw_clock_graft(cluster, &flag->released, levels, cluster->index, gather.knows.memory);
-    dw_clock_join(cluster, &flag->fenced, gather.knows.foreign_fenced, levels + DW_LOCAL_LEVELS);
-    dw_clock_graft(cluster, &flag->fenced, levels, cluster->index,
-                   dw_clock_part(gather.knows.fenced, 1, DW_FENCED_GLOBAL));
+    dw_tidings_add(cluster, &flag->tidings, &gather.knows);
     dw_clock_join(cluster, &legacy->published, gather.knows.memory, DW_LOCAL_LEVELS);
     legacy->releases++;
     dw_gather_clear(&gather);
+}
+
+/* Whatever is released to another PE is complete. */
+static void settle_flag(global_flag *flag)
+{
+    dw_clock_release(flag->tidings.settled);
+    flag->tidings.settled = dw_clock_share(flag->tidings.released);
+}
+
+void dw_order_delivery(dw_cluster *cluster, const dw_place *word, const dw_tidings *tidings,
+                       bool stores)
+{
+    global_flag *flag =
+        dw_map_obtain(cluster, &dw_checker_of(cluster)->flags, word->host, sizeof *flag);
+    if (stores) {
+        clear_global(flag);
+        flag->stores++;
+    }
+    flag->writer = SEVERAL;
+    dw_tidings_join(cluster, &flag->tidings, tidings);
+    settle_flag(flag);
 }
 
 /* A store ends the releases that a location carries, unless they are all its own thread's. */
@@ -232,6 +280,25 @@ static dw_moment published(const dw_thread *thread, const dw_access *access, dw_
     return releases(access->order) ? now : dw_fenced_moment(thread, reach);
 }
 
+static void write_beyond_cluster(const dw_thread *thread, const dw_place *place,
+                                 const dw_access *access, dw_moment now, global_flag *global)
+{
+    const dw_run *run = thread->cluster->run;
+    const dw_reach reach = dw_reach_of(thread, access->scope);
+    global_flag *on_gpu = gpu_flag(thread->cluster, place, global);
+    if (reach < DW_REACH_GPU) {
+        clear_global(on_gpu);
+    } else if (run->pe_clusters > 1) {
+        publish(thread, on_gpu, published(thread, access, now, DW_REACH_GPU));
+    }
+    if (reach == DW_REACH_SYSTEM) {
+        publish(thread, global, published(thread, access, now, DW_REACH_SYSTEM));
+        settle_flag(global);
+    } else if (on_gpu != global) {
+        clear_global(global);
+    }
+}
+
 void dw_order_write(const dw_thread *thread, const dw_place *place, const dw_access *access)
 {
     dw_cluster *cluster = thread->cluster;
@@ -244,7 +311,8 @@ void dw_order_write(const dw_thread *thread, const dw_place *place, const dw_acc
         dw_watch_of(cluster)->tracks_execution && !(is_global && access->accumulates);
     const bool publishes =
         releases(access->order) || dw_fenced_moment(thread, DW_REACH_CTA).time > 0;
-    const bool ends_releases = stores || dw_reach_of(access->scope) < DW_REACH_GPU;
+    const bool ends_releases =
+        stores || dw_reach_of(thread, access->scope) < dw_widest_reach(cluster->run);
     if (!signals && !publishes && !(ends_releases && dw_map_find(flags, place->host) != NULL)) {
         return;
     }
@@ -253,7 +321,7 @@ void dw_order_write(const dw_thread *thread, const dw_place *place, const dw_acc
     local_flag *flag = current_local(cluster, place, global);
     note_writer(thread, stores, flag, global);
 
-    const dw_reach reach = dw_reach_of(access->scope);
+    const dw_reach reach = dw_reach_of(thread, access->scope);
     const dw_moment now = dw_release_now(thread);
     dw_view **in_cta = &flag->in_cta[thread->cta->rank];
     add_to_view(thread, in_cta, published(thread, access, now, DW_REACH_CTA), DW_FLOW_MEMORY);
@@ -270,10 +338,8 @@ void dw_order_write(const dw_thread *thread, const dw_place *place, const dw_acc
     if (signals && reach >= DW_REACH_CLUSTER && cluster->run->cluster_ctas > 1) {
         add_to_view(thread, &flag->in_cluster, now, DW_FLOW_EXECUTION);
     }
-    if (global != NULL && reach < DW_REACH_GPU) {
-        clear_global(global);
-    } else if (global != NULL && cluster->run->cluster_count > 1) {
-        publish_to_grid(thread, global, published(thread, access, now, DW_REACH_GPU));
+    if (global != NULL) {
+        write_beyond_cluster(thread, place, access, now, global);
     }
 }
 

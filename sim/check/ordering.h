@@ -2,11 +2,15 @@
 #ifndef DW_CHECK_ORDERING_H
 #define DW_CHECK_ORDERING_H
 
-#include "check/state.h"
+#include "check/tidings.h"
 
 /* The two halves of a strong access. An atomic has both; a `red` acquires nothing. */
 void dw_order_read(const dw_thread *thread, const dw_place *place, const dw_access *access);
 void dw_order_write(const dw_thread *thread, const dw_place *place, const dw_access *access);
+
+/* A signal from `cluster` reaches its word. One that `stores` ends the releases there. */
+void dw_order_delivery(dw_cluster *cluster, const dw_place *word, const dw_tidings *tidings,
+                       bool stores);
 
 void dw_order_fence(const dw_thread *thread, dw_order order, dw_scope scope);
 

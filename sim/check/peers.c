@@ -16,7 +16,7 @@ typedef struct dw_tenant {
     dw_actor issuer;
     uint32_t actor;
     uint32_t time;
-    bool to_peer;
+    dw_tenancy tenancy;
 } tenant;
 
 void dw_check_visit(const dw_thread *thread, const dw_cta *owner, uint32_t offset)
@@ -40,7 +40,7 @@ void dw_check_visit(const dw_thread *thread, const dw_cta *owner, uint32_t offse
     watch->visits[thread - cluster->threads] = (visit){thread->where, dw_time_of(thread), offset};
 }
 
-void dw_note_tenant(const dw_thread *thread, uint32_t actor, uint32_t time, bool to_peer)
+void dw_note_tenant(const dw_thread *thread, uint32_t actor, uint32_t time, dw_tenancy tenancy)
 {
     dw_watch_of(thread->cluster)->tracks_execution = true;
     tenant **link = &dw_cta_watch_of(thread->cta)->tenants;
@@ -50,18 +50,22 @@ void dw_note_tenant(const dw_thread *thread, uint32_t actor, uint32_t time, bool
     if (*link == NULL) {
         *link = dw_cluster_take(thread->cluster, sizeof **link);
     }
-    **link = (tenant){(*link)->next, dw_actor_of(thread), actor, time, to_peer};
+    **link = (tenant){(*link)->next, dw_actor_of(thread), actor, time, tenancy};
 }
 
 static void report_tenant(const tenant *late)
 {
+    static const char *const advice[] = {
+        [DW_TENANT_LOAD] = "first wait for the phase that counts its bytes",
+        [DW_TENANT_STORE] = "wait for its group first; the .read form is enough",
+        [DW_TENANT_TO_PEER] = "let the receiver wait for it, and then pass a cluster barrier",
+        [DW_TENANT_NBI] = "call dw_shmem_quiet first"};
     dw_diagnosis *diagnosis = dw_blame_once(
         late->issuer, DW_NOWHERE, DW_KIND_ASYNC_RACE,
         "this copy may still be using the block's shared memory when the block exits");
-    dw_help(diagnosis, "%s",
-            late->to_peer ? "let the receiver wait for it, and then pass a cluster barrier"
-                          : "wait for it first; for a bulk group, the .read form is enough");
-    if (diagnosis != NULL && !late->to_peer && !late->issuer.thread->cluster->run->config.strict) {
+    dw_help(diagnosis, "%s", advice[late->tenancy]);
+    if (diagnosis != NULL && late->tenancy <= DW_TENANT_STORE &&
+        !late->issuer.thread->cluster->run->config.strict) {
         diagnosis->severity = DW_SEVERITY_WARNING;
     }
 }

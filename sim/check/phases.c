@@ -126,7 +126,7 @@ void dw_check_mbarrier_init(const dw_thread *thread, dw_seal *bar, const dw_plac
         *watch = (phase_watch){.next = cta->mbarriers,
                                .cta = place->cta,
                                .offset = dw_shared_offset(place),
-                               .actor = DW_MBARRIER_ACTORS + cluster->mbarrier_count++};
+                               .actor = DW_MBARRIER_ACTORS + cluster->numbered_actors++};
         cta->mbarriers = watch;
         bar->listener_state = watch;
     }

@@ -46,8 +46,7 @@ bool dw_is_fenced(const dw_accessor *now, const dw_deed *past, uint16_t thread)
             past->time) {
         return true;
     }
-    return global && dw_clock_get(knows->foreign_fenced, dw_foreign_levels(now->thread->cluster),
-                                  (uint64_t)past->cluster << DW_ACTOR_BITS | actor) >= past->time;
+    return global && dw_clock_has(now, knows->foreign_fenced, past, actor);
 }
 
 /* Production code feeds wgmma from cp.async, and stores over what it has loaded, with no fence. */

@@ -169,10 +169,11 @@ static dw_phrase name_side(const side *who, const dw_cta *about)
     const dw_subject threads = deed->origin == DW_ORIGIN_WGMMA
                                    ? dw_name_bits("warp", warps_in(&who->threads))
                                    : dw_name_threads(&who->threads, run->cta_threads);
-    const dw_dim3 id = dw_cta_id(run, deed->cluster, who->first.thread >> DW_RANK_ACTOR_SHIFT);
-    const bool own = id.x == about->id.x && id.y == about->id.y && id.z == about->id.z;
+    const uint32_t rank = who->first.thread >> DW_RANK_ACTOR_SHIFT;
     const dw_phrase owner =
-        own ? (dw_phrase){""} : dw_phrase_of(" of block (%u,%u,%u)", id.x, id.y, id.z);
+        deed->cluster == about->cluster->index && rank == about->rank
+            ? (dw_phrase){""}
+            : dw_phrase_of(" of %s", dw_name_block_at(run, deed->cluster, rank).text);
     const char *verb = dw_is_async(deed)
                            ? dw_verb(&threads, "issues it", "issue it")
                            : dw_verb(&threads, verbs[deed->kind][0], verbs[deed->kind][1]);

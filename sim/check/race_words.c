@@ -10,6 +10,9 @@ const char *dw_name_deed(const dw_deed *deed)
     static const char *const names[][DW_UPDATE + 1] = {
         [DW_ORIGIN_CP_ASYNC] = {"a `cp.async` read", "a `cp.async` write"},
         [DW_ORIGIN_ST_ASYNC] = {NULL, "a `st.async`", "a `red.async`"},
+        [DW_ORIGIN_PUT] = {"an nbi put's read", "a put"},
+        [DW_ORIGIN_GET] = {"an nbi get's read", "an nbi get's write"},
+        [DW_ORIGIN_SIGNAL] = {"a remote fetch", "a signal", "a remote atomic"},
         [DW_ORIGIN_BULK_COPY] = {"a bulk copy's read", "a bulk copy's write", "a bulk reduction"},
         [DW_ORIGIN_TENSOR_COPY] = {"a tensor copy's read", "a tensor copy's write",
                                    "a tensor reduction"},
@@ -61,11 +64,58 @@ static const char *strong_advice(const dw_deed *a, const dw_deed *b)
                                 : "each access's scope must hold the other's thread";
 }
 
+static const char *incomplete_remote_advice(const dw_party *later, const dw_party *earlier)
+{
+    const dw_deed *past = &earlier->deed;
+    if (past->origin == DW_ORIGIN_GET || past->kind == DW_READ) {
+        return "an nbi operation uses its buffers until a dw_shmem_quiet that follows it; "
+               "dw_shmem_fence is not enough";
+    }
+    if (past->pe == later->deed.pe) {
+        return dw_is_remote(&later->deed) && later->deed.origin != DW_ORIGIN_GET
+                   ? "put dw_shmem_fence between them, after any barrier between their threads"
+                   : "call dw_shmem_quiet between them, after any barrier between their threads";
+    }
+    return "its sender must call dw_shmem_quiet, or dw_shmem_fence before a signal to that PE, and "
+           "the receiver must wait: a barrier completes it, and a sync does not";
+}
+
+static const char *advice_among_pes(const dw_party *later, const dw_party *earlier)
+{
+    const dw_deed *past = &earlier->deed;
+    const dw_deed *deed = &later->deed;
+    if (past->bytes != 0 && deed->bytes != 0 && past->origin != DW_ORIGIN_PUT &&
+        deed->origin != DW_ORIGIN_PUT) {
+        return past->bytes != deed->bytes ? strong_advice(past, deed)
+                                          : "only system scope holds another PE";
+    }
+    if (dw_is_remote(past)) {
+        return incomplete_remote_advice(later, earlier);
+    }
+    if (past->pe == deed->pe) {
+        return "the thread that issues it must synchronize with the other one first";
+    }
+    if (past->kind == DW_READ) {
+        return "the writer must wait for a signal that the reader sends afterwards, or for a "
+               "barrier";
+    }
+    return deed->bytes != 0
+               ? "a reset needs a fence at system scope before the signal that lets the next one "
+                 "come, and teams that overlap need a pSync array each"
+               : "the writer must fence at system scope and then signal, and the other PE must "
+                 "wait for that signal; or put a barrier between them";
+}
+
 const char *dw_race_advice(const dw_accessor *now, const dw_party *earlier)
 {
     const dw_party *later = &now->party;
     const dw_reach distance =
         dw_distance(&later->deed, later->thread, &earlier->deed, earlier->thread);
+    if (dw_is_remote(&earlier->deed) ||
+        (!dw_is_async(&earlier->deed) &&
+         (distance == DW_REACH_SYSTEM || dw_is_remote(&later->deed)))) {
+        return advice_among_pes(later, earlier);
+    }
     if (earlier->deed.bytes != 0 && later->deed.bytes != 0) {
         return strong_advice(&earlier->deed, &later->deed);
     }

@@ -16,13 +16,21 @@ typedef struct dw_link {
 } dw_link;
 
 /* How far apart two threads are, and how far a scope reaches. */
-typedef enum dw_reach { DW_REACH_CTA, DW_REACH_CLUSTER, DW_REACH_GPU, DW_REACHES } dw_reach;
+typedef enum dw_reach {
+    DW_REACH_CTA,
+    DW_REACH_CLUSTER,
+    DW_REACH_GPU,
+    DW_REACH_SYSTEM,
+    DW_REACHES
+} dw_reach;
 
 enum {
     DW_ORIGIN_BITS = 7,
     DW_ALL_READS = 1,
     /* Added to the size of a bulk reduction's elements, which are not atomic with a thread's. */
-    DW_BULK_ELEMENTS = 128
+    DW_BULK_ELEMENTS = 128,
+    /* Added to the size of a put of one word, which is atomic only with strong reads. */
+    DW_PUT_WORD = 64
 };
 
 /* What an access was, but for its thread. There is no padding, so that memcmp compares two. */
@@ -30,18 +38,24 @@ typedef struct dw_deed {
     dw_where where;
     uint32_t cluster;
     uint32_t time;
-    uint32_t actor : 24; /* a plane, to which the thread is added; or an mbarrier's own number */
+    uint32_t actor : 20; /* a plane, to which the thread is added; or a number of its own */
     uint32_t origin : DW_ORIGIN_BITS; /* a dw_origin */
     uint32_t observes : 1;            /* a strong access whose thread learns the value */
-    uint8_t kind;                     /* a dw_access_kind */
-    uint8_t reach;                    /* of a strong access's scope */
-    uint8_t bytes;                    /* of a strong access; 0 for a weak one */
-    uint8_t commutes;                 /* as in dw_access; DW_ALL_READS for a strong load */
+    uint32_t kind : 2;                /* a dw_access_kind */
+    uint32_t reach : 2;               /* of a strong access's scope */
+    uint16_t pe;
+    uint8_t bytes;    /* of a strong access; 0 for a weak one */
+    uint8_t commutes; /* as in dw_access; DW_ALL_READS for a strong load */
 } dw_deed;
 
 static inline bool dw_is_generic(const dw_deed *deed)
 {
     return deed->origin < DW_ORIGIN_BULK_COPY;
+}
+
+static inline bool dw_is_remote(const dw_deed *deed)
+{
+    return deed->origin >= DW_ORIGIN_PUT && deed->origin <= DW_ORIGIN_SIGNAL;
 }
 
 typedef struct dw_chain_facts {

@@ -27,6 +27,7 @@ typedef struct dw_checker_state {
     _Atomic(const dw_legacy *) *fates; /* by cluster; NULL until it has finished */
     dw_legacy *legacies;
     dw_known_cover covers[DW_KNOWN_COVERS];
+    struct dw_network_watch *network; /* NULL until the first remote operation */
 } dw_checker_state;
 
 /* A thread's fences, by the reach of their scope. Each view is a share. */
@@ -43,6 +44,7 @@ typedef struct dw_thread_watch {
     uint32_t released_at;
     uint32_t copies; /* of its cp.async that it has waited for */
     dw_fence_watch *fences;
+    struct dw_sender *sender; /* NULL until its first remote operation */
 } dw_thread_watch;
 
 typedef struct dw_cta_watch {
@@ -95,7 +97,7 @@ typedef struct dw_cluster_watch {
     uint64_t views;
     /* Until something is checked against it, the order of execution need not be kept. */
     bool tracks_execution;
-    uint32_t mbarrier_count;
+    uint32_t numbered_actors; /* from DW_MBARRIER_ACTORS on */
     dw_known_join joins[DW_KNOWN_JOINS];
     dw_where recent_releases[DW_RECENT_RELEASES];
 
@@ -167,11 +169,18 @@ static inline bool dw_runs_after(const dw_thread *thread, const dw_thread *other
            dw_clock_get(dw_known_to(thread)->executed, DW_LOCAL_LEVELS, dw_actor_id(other)) >= time;
 }
 
-static inline dw_reach dw_reach_of(dw_scope scope)
+/* Without PEs, the system is one GPU. */
+static inline dw_reach dw_widest_reach(const dw_run *run)
+{
+    return run->config.pes > 0 ? DW_REACH_SYSTEM : DW_REACH_GPU;
+}
+
+static inline dw_reach dw_reach_of(const dw_thread *thread, dw_scope scope)
 {
     return scope == DW_SCOPE_CTA       ? DW_REACH_CTA
            : scope == DW_SCOPE_CLUSTER ? DW_REACH_CLUSTER
-                                       : DW_REACH_GPU;
+           : scope == DW_SCOPE_GPU     ? DW_REACH_GPU
+                                       : dw_widest_reach(thread->cluster->run);
 }
 
 #endif

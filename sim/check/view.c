@@ -15,6 +15,8 @@ static void forget(dw_knowledge *knows)
     dw_clock_release(knows->foreign);
     dw_clock_release(knows->fenced);
     dw_clock_release(knows->foreign_fenced);
+    dw_clock_release(knows->settled);
+    dw_clock_release(knows->loaded);
     *knows = (dw_knowledge){0};
 }
 
@@ -22,7 +24,8 @@ static dw_knowledge share(const dw_knowledge *knows)
 {
     return (dw_knowledge){dw_clock_share(knows->executed), dw_clock_share(knows->memory),
                           dw_clock_share(knows->strict),   dw_clock_share(knows->foreign),
-                          dw_clock_share(knows->fenced),   dw_clock_share(knows->foreign_fenced)};
+                          dw_clock_share(knows->fenced),   dw_clock_share(knows->foreign_fenced),
+                          dw_clock_share(knows->settled),  dw_clock_share(knows->loaded)};
 }
 
 static void learn(dw_cluster *cluster, dw_knowledge *into, const dw_knowledge *from, dw_flow flow)
@@ -39,6 +42,10 @@ static void learn(dw_cluster *cluster, dw_knowledge *into, const dw_knowledge *f
         dw_clock_join(cluster, &into->foreign, from->foreign, dw_foreign_levels(cluster));
         dw_clock_join(cluster, &into->foreign_fenced, from->foreign_fenced,
                       dw_foreign_levels(cluster));
+    }
+    if (from->settled != NULL || from->loaded != NULL) {
+        dw_clock_join(cluster, &into->settled, from->settled, dw_foreign_levels(cluster));
+        dw_clock_join(cluster, &into->loaded, from->loaded, dw_foreign_levels(cluster));
     }
     if (flow == DW_FLOW_MEMORY && as_one) {
         dw_clock_release(into->strict);

@@ -16,6 +16,9 @@ typedef struct dw_knowledge {
      * rank, or DW_FENCED_GLOBAL. */
     dw_clock *fenced;
     dw_clock *foreign_fenced; /* the same for global memory, in the form of `foreign` */
+    /* Only among PEs, and in that form too: see remote.h. */
+    dw_clock *settled; /* complete for every PE */
+    dw_clock *loaded;  /* over, as far as it only reads */
 } dw_knowledge;
 
 enum { DW_FENCED_GLOBAL = DW_MAX_CLUSTER_CTAS };

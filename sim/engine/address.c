@@ -6,10 +6,23 @@
 #include "engine/events.h"
 #include "engine/snapshot.h"
 
+static dw_phrase name_symmetric(const dw_place *place)
+{
+    const dw_copy_position at = dw_position_in(place->allocation, (uintptr_t)place->host);
+    const char *object = place->allocation->allocated.file != NULL ? "a symmetric object"
+                                                                   : "the world's pSync array";
+    return at.pe == DW_NAME_OF_ALL
+               ? dw_phrase_of("offset %td of %s", at.offset, object)
+               : dw_phrase_of("offset %td of %s on PE %u", at.offset, object, at.pe);
+}
+
 static dw_phrase name_global(const dw_place *place)
 {
     const dw_allocation *allocation = place->allocation;
     const ptrdiff_t offset = (ptrdiff_t)((uintptr_t)place->host - (uintptr_t)allocation->base);
+    if (allocation->use == DW_FOR_PES) {
+        return name_symmetric(place);
+    }
     if (allocation->use == DW_FOR_MALLOC) {
         return dw_phrase_of("offset %td of the device heap", offset);
     }
@@ -31,11 +44,13 @@ dw_phrase dw_name_place(const dw_place *place, const dw_cta *about)
 
 void dw_note_allocation(dw_diagnosis *diagnosis, const dw_allocation *allocation)
 {
-    if (allocation == NULL || allocation->use == DW_FOR_MALLOC) {
+    if (allocation == NULL || allocation->use == DW_FOR_MALLOC ||
+        allocation->allocated.file == NULL) {
         return;
     }
     dw_note(diagnosis, dw_where_site(&allocation->allocated), "its %zu bytes were %s here",
-            allocation->bytes, allocation->name != NULL ? "declared" : "allocated");
+            allocation->use == DW_FOR_PES ? allocation->copy_bytes : allocation->bytes,
+            allocation->name != NULL ? "declared" : "allocated");
     if (allocation->freed.file != NULL) {
         dw_note(diagnosis, dw_where_site(&allocation->freed), "and freed here");
     }
@@ -142,6 +157,18 @@ static inline dw_space space_of(const dw_allocation *allocation)
     return allocation->use == DW_FOR_CONSTANTS ? DW_SPACE_CONSTANT : DW_SPACE_GLOBAL;
 }
 
+static void require_copy(const dw_thread *self, const dw_place *place, const char *what)
+{
+    const dw_copy_position at = dw_position_in(place->allocation, (uintptr_t)place->host);
+    if (at.pe == DW_NAME_OF_ALL) {
+        reject_place(self, DW_KIND_NOT_SYMMETRIC, place, what,
+                     "names no PE: take the pointer from dw_shmem_local or dw_shmem_ptr");
+    }
+    if (!dw_copy_holds(place->allocation, at, place->bytes)) {
+        reject_place(self, DW_KIND_OUT_OF_BOUNDS, place, what, "is out of bounds");
+    }
+}
+
 /* Anything but shared memory and the allocations in recent use. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the place is written through */
 static dw_place locate_slowly(const dw_thread *self, uint8_t *pointer, dw_demand demand)
@@ -160,6 +187,10 @@ static dw_place locate_slowly(const dw_thread *self, uint8_t *pointer, dw_demand
     place.space = space_of(place.allocation);
     if (place.allocation->freed.file != NULL) {
         reject_place(self, DW_KIND_USE_AFTER_FREE, &place, demand.what, "comes after it was freed");
+    }
+    if (place.allocation->use == DW_FOR_PES) {
+        require_copy(self, &place, demand.what);
+        return place;
     }
     if (!dw_allocation_holds(place.allocation, address, demand.bytes)) {
         reject_place(self, DW_KIND_OUT_OF_BOUNDS, &place, demand.what, "is out of bounds");

@@ -53,19 +53,30 @@ void dw_async_drain(dw_async_queue *queue)
     }
 }
 
-void dw_async_await(dw_cluster *cluster, dw_async_queue *queue)
+static void await_behind(dw_cluster *cluster, dw_async_queue *queue, uint32_t others)
 {
     queue->awaited = true;
     if (queue->listed_as_awaited) {
         return;
     }
-    dw_async_queue **end = &cluster->awaited_queues;
-    while (*end != NULL) {
-        end = &(*end)->next_awaited;
+    dw_async_queue **link = &cluster->awaited_queues;
+    for (; *link != NULL && others > 0; others--) {
+        link = &(*link)->next_awaited;
     }
     queue->listed_as_awaited = true;
-    queue->next_awaited = NULL;
-    *end = queue;
+    queue->next_awaited = *link;
+    *link = queue;
+}
+
+void dw_async_await(dw_cluster *cluster, dw_async_queue *queue)
+{
+    await_behind(cluster, queue, UINT32_MAX);
+}
+
+void dw_async_await_out_of_order(dw_cluster *cluster, dw_async_queue *queue)
+{
+    enum { PLACES = 3 };
+    await_behind(cluster, queue, dw_choose(cluster, PLACES));
 }
 
 bool dw_async_land_awaited(dw_cluster *cluster)
@@ -80,6 +91,10 @@ bool dw_async_land_awaited(dw_cluster *cluster)
         const bool due = queue->awaited;
         while (queue->awaited && queue->head != NULL) {
             dw_async_land_head(queue);
+        }
+        /* A landing may have listed others in front of it. */
+        while (*link != queue) {
+            link = &(*link)->next_awaited;
         }
         if (!queue->awaited) {
             queue->listed_as_awaited = false;

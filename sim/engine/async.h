@@ -48,6 +48,9 @@ void dw_async_drain(dw_async_queue *queue);
 /* Says that a thread is waiting for what this queue's operations signal. */
 void dw_async_await(dw_cluster *cluster, dw_async_queue *queue);
 
+/* The same, but it goes before most of those that are awaited already, as the seed decides. */
+void dw_async_await_out_of_order(dw_cluster *cluster, dw_async_queue *queue);
+
 /* Lands operations of the queue that has been awaited longest, while it is awaited. False if no
  * awaited queue has any. */
 bool dw_async_land_awaited(dw_cluster *cluster);

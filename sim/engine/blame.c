@@ -3,9 +3,21 @@
 #include "engine/cluster.h"
 #include "engine/translated.h"
 
+dw_phrase dw_name_block_at(const dw_run *run, uint64_t cluster_index, uint32_t rank)
+{
+    const dw_dim3 id = dw_cta_id(run, cluster_index, rank);
+    const dw_phrase block = dw_phrase_of("block (%u,%u,%u)", id.x, id.y, id.z);
+    if (run->config.pes == 0) {
+        return block;
+    }
+    const uint32_t pe = dw_pe_of(run, cluster_index);
+    return run->pe_clusters * run->cluster_ctas == 1 ? dw_phrase_of("PE %u", pe)
+                                                     : dw_phrase_of("%s of PE %u", block.text, pe);
+}
+
 dw_phrase dw_name_block(const dw_cta *cta)
 {
-    return dw_phrase_of("block (%u,%u,%u)", cta->id.x, cta->id.y, cta->id.z);
+    return dw_name_block_at(cta->cluster->run, cta->cluster->index, cta->rank);
 }
 
 dw_phrase dw_name_owner(const dw_cta *cta, const dw_cta *about)

@@ -30,8 +30,9 @@ void dw_warn_of_difference(const dw_thread *self, const char *difference);
 _Noreturn void dw_fail(const dw_thread *self, dw_kind kind, const char *format, ...)
     DW_PRINTF_LIKE(3);
 
-/* "block (1,0,0)" */
+/* "block (1,0,0)"; among PEs "block (1,0,0) of PE 2", or "PE 2" if that has no other. */
 dw_phrase dw_name_block(const dw_cta *cta);
+dw_phrase dw_name_block_at(const dw_run *run, uint64_t cluster_index, uint32_t rank);
 
 /* " of block (1,0,0)", or nothing where `cta` is the one that the report is `about`. */
 dw_phrase dw_name_owner(const dw_cta *cta, const dw_cta *about);

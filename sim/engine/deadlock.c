@@ -12,6 +12,20 @@ static bool is_waiting(const dw_thread *thread)
     return thread->state == DW_THREAD_BLOCKED || thread->state == DW_THREAD_PARKED;
 }
 
+static bool may_give_up(const dw_thread *thread)
+{
+    return thread->state == DW_THREAD_PARKED && !thread->wait.kind->is_endless;
+}
+
+static bool has_pollers(const dw_cluster *cluster)
+{
+    const dw_thread *each = cluster->schedule.parked;
+    while (each != NULL && !may_give_up(each)) {
+        each = each->next;
+    }
+    return each != NULL;
+}
+
 static bool wait_alike(const dw_thread *a, const dw_thread *b)
 {
     return a->cta == b->cta && a->where == b->where && a->wait.kind == b->wait.kind &&
@@ -60,8 +74,7 @@ static dw_subject name_group(const dw_thread *first, bool *reported)
 
 static const char *waiting_verb(const dw_thread *waiter, const dw_subject *who)
 {
-    return waiter->state == DW_THREAD_PARKED ? dw_verb(who, "polls", "poll")
-                                             : dw_verb(who, "waits", "wait");
+    return may_give_up(waiter) ? dw_verb(who, "polls", "poll") : dw_verb(who, "waits", "wait");
 }
 
 static void note_group(dw_diagnosis *diagnosis, const dw_thread *first, const dw_cta *about,
@@ -111,23 +124,57 @@ static void note_exits(dw_diagnosis *diagnosis, const dw_cta *about)
     dw_note(diagnosis, DW_NOWHERE, "no copies are pending");
 }
 
-/* Shows the clusters that are stuck at another place than those shown before. */
+/* A team's barrier has all its waits on one line, so among PEs the awaited value counts too. */
+static bool are_stuck_alike(const dw_thread *a, const dw_thread *b)
+{
+    return a->where == b->where &&
+           (a->cluster->run->config.pes == 0 || a->wait.operand == b->wait.operand);
+}
+
+/* Shows the clusters that are stuck at another place than those shown before; or a few PEs all. */
 static void note_other_clusters(dw_diagnosis *diagnosis, const dw_thread *leader,
                                 dw_cluster *const *clusters, size_t count)
 {
-    dw_where shown[MOST_OTHER_CLUSTERS_SHOWN + 1] = {leader->where};
+    const dw_thread *shown[MOST_OTHER_CLUSTERS_SHOWN + 1] = {leader};
+    const bool shows_all =
+        leader->cluster->run->config.pes > 0 && count <= MOST_OTHER_CLUSTERS_SHOWN + 1;
     uint32_t shown_count = 1;
     for (size_t i = 0; i < count && shown_count <= MOST_OTHER_CLUSTERS_SHOWN; i++) {
         const dw_thread *first = likeliest_cause(clusters[i], NULL);
         uint32_t known = 0;
-        while (known < shown_count && shown[known] != first->where) {
+        while (known < shown_count &&
+               (shows_all ? shown[known] != first : !are_stuck_alike(shown[known], first))) {
             known++;
         }
         if (known == shown_count) {
-            shown[shown_count++] = first->where;
+            shown[shown_count++] = first;
             note_group(diagnosis, first, leader->cta, NULL);
         }
     }
+}
+
+static void note_pes(dw_diagnosis *diagnosis, dw_cluster *const *clusters, size_t count)
+{
+    const uint64_t pes = clusters[0]->run->config.pes;
+    bool *stuck = calloc(pes, sizeof *stuck);
+    uint64_t finished = pes;
+    for (size_t i = 0; stuck != NULL && i < count; i++) {
+        finished -= !stuck[clusters[i]->pe];
+        stuck[clusters[i]->pe] = true;
+    }
+    uint32_t first = 0;
+    while (stuck != NULL && first < pes && stuck[first]) {
+        first++;
+    }
+    if (stuck != NULL) {
+        dw_note(
+            diagnosis, DW_NOWHERE, "PEs: %llu stuck, %llu finished%s",
+            (unsigned long long)(pes - finished), (unsigned long long)finished,
+            finished == 0
+                ? ""
+                : dw_phrase_of(finished == 1 ? " (PE %u)" : " (the lowest is PE %u)", first).text);
+    }
+    free(stuck);
 }
 
 static void note_grid(dw_diagnosis *diagnosis, const dw_run *run, size_t stuck, uint64_t unstarted)
@@ -143,16 +190,11 @@ static void note_grid(dw_diagnosis *diagnosis, const dw_run *run, size_t stuck, 
     }
 }
 
-static bool comes_before(dw_dim3 a, dw_dim3 b)
-{
-    return a.z != b.z ? a.z < b.z : a.y != b.y ? a.y < b.y : a.x < b.x;
-}
-
 void dw_report_deadlock(dw_cluster *const *clusters, size_t count, uint64_t unstarted)
 {
     dw_cluster *cluster = clusters[0];
     for (size_t i = 1; i < count; i++) {
-        cluster = comes_before(clusters[i]->id, cluster->id) ? clusters[i] : cluster;
+        cluster = clusters[i]->index < cluster->index ? clusters[i] : cluster;
     }
     const dw_run *run = cluster->run;
     cluster->aborted = true;
@@ -170,10 +212,13 @@ void dw_report_deadlock(dw_cluster *const *clusters, size_t count, uint64_t unst
     free(reported);
     note_other_clusters(diagnosis, leader, clusters, count);
     note_exits(diagnosis, leader->cta);
-    if (cluster->polls.reread_global && run->cluster_count > 1) {
+    if (run->config.pes > 0 &&
+        (count > 1 || leader->wait.kind->is_endless || cluster->polls.reread_global)) {
+        note_pes(diagnosis, clusters, count);
+    } else if (cluster->polls.reread_global && run->cluster_count > 1) {
         note_grid(diagnosis, run, count, unstarted);
     }
-    if (cluster->schedule.parked != NULL) {
+    if (has_pollers(cluster)) {
         dw_help(diagnosis, "if a polling loop here is bounded, raise --poll-budget from %llu steps",
                 (unsigned long long)run->config.poll_budget);
     }

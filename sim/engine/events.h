@@ -11,6 +11,7 @@
 #include "engine/address.h"
 #include "engine/async.h"
 #include "engine/footprint.h"
+#include "engine/remote.h"
 
 /* An async operation that moves data. */
 typedef struct dw_transfer {
@@ -74,6 +75,14 @@ typedef struct dw_listener {
     /* The warp has just met for a wait that covers its first `serial` wgmma. */
     void (*wgmma_completed)(const dw_warp *warp, uint32_t serial);
 
+    void (*remote_issued)(dw_remote *remote);
+    void (*signal_delivered)(const dw_remote *remote); /* it accesses its word */
+    void (*remote_fence)(const dw_thread *thread, bool is_quiet);
+    /* Of operations in flight from one PE, and in every schedule: whether a fence keeps one behind
+     * another, and whether a quiet that the thread has begun or knows of completes one. */
+    bool (*is_fenced_behind)(const dw_remote *later, const dw_remote *earlier);
+    bool (*knows_complete)(const dw_thread *thread, const dw_remote *remote);
+
     /* `lanes` may include some that have exited. */
     void (*lanes_met)(const dw_warp *warp, uint32_t lanes, bool orders_memory);
     void (*barrier_arrival)(const dw_thread *first_lane, uint32_t id, uint32_t threads);
@@ -133,6 +142,7 @@ static inline void dw_add_observer(dw_run *run, dw_observer slot, const dw_liste
 /* False, with nothing to end, if the listener has no memory. An observer's answer is ignored. */
 static inline bool dw_begin_schedule(dw_run *run)
 {
+    run->schedules_begun++;
     if (run->listener != NULL && !run->listener->schedule_begins(run)) {
         return false;
     }

@@ -9,6 +9,9 @@ typedef enum dw_origin {
     DW_ORIGIN_THREAD,
     DW_ORIGIN_CP_ASYNC,
     DW_ORIGIN_ST_ASYNC,
+    DW_ORIGIN_PUT,
+    DW_ORIGIN_GET,
+    DW_ORIGIN_SIGNAL, /* a remote atomic, or a put's signal */
     /* From here on, not through the generic proxy. */
     DW_ORIGIN_BULK_COPY,
     DW_ORIGIN_TENSOR_COPY,

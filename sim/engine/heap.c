@@ -6,7 +6,7 @@
 
 #include "engine/pages.h"
 
-enum { MARGIN_BYTES = 1024 * 1024, REMEMBERED_FREES = 256 };
+enum { MARGIN_BYTES = 1024 * 1024, REMEMBERED_FREES = 256, SLOT_GAP = 256 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static dw_heap_view heap;
@@ -80,17 +80,19 @@ static bool replace_pages(uint8_t *base, size_t bytes, int protection)
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
 }
 
-void *dw_heap_allocate(size_t bytes, dw_site site)
+static void *allocate(dw_allocation allocation)
 {
+    const size_t bytes = allocation.bytes;
     uint8_t *mapping = bytes <= SIZE_MAX / 2 ? dw_map_pages(mapping_bytes(bytes), PROT_NONE) : NULL;
     if (mapping == NULL) {
         return NULL;
     }
-    const dw_allocation allocation = {
-        .base = mapping + MARGIN_BYTES, .bytes = bytes, .allocated = site};
+    allocation.base = mapping + MARGIN_BYTES;
     bool listed = false;
     if (replace_pages(allocation.base, bytes, PROT_READ | PROT_WRITE)) {
-        memset(allocation.base, DW_POISON, bytes);
+        if (allocation.use != DW_FOR_PES) {
+            memset(allocation.base, DW_POISON, bytes);
+        }
         pthread_mutex_lock(&lock);
         listed = insert(&allocation);
         pthread_mutex_unlock(&lock);
@@ -100,6 +102,39 @@ void *dw_heap_allocate(size_t bytes, dw_site site)
         return NULL;
     }
     return allocation.base;
+}
+
+void *dw_heap_allocate(size_t bytes, dw_site site)
+{
+    return allocate((dw_allocation){.bytes = bytes, .allocated = site});
+}
+
+static size_t slot_bytes(size_t copy_bytes)
+{
+    return (copy_bytes + SLOT_GAP - 1) / SLOT_GAP * SLOT_GAP + SLOT_GAP;
+}
+
+void *dw_heap_allocate_symmetric(uint32_t pes, size_t bytes, dw_site site)
+{
+    dw_allocation object = {.allocated = site, .use = DW_FOR_PES, .pes = pes, .copy_bytes = bytes};
+    return bytes > SIZE_MAX / 2 ||
+                   __builtin_mul_overflow(slot_bytes(bytes), (size_t)pes + 1, &object.bytes)
+               ? NULL
+               : allocate(object);
+}
+
+dw_copy_position dw_position_in(const dw_allocation *object, uintptr_t address)
+{
+    const ptrdiff_t offset = (ptrdiff_t)(address - (uintptr_t)object->base);
+    const ptrdiff_t stride = (ptrdiff_t)slot_bytes(object->copy_bytes);
+    const ptrdiff_t nearest = offset < 0 ? 0 : (offset + SLOT_GAP / 2) / stride;
+    const ptrdiff_t slot = nearest < object->pes ? nearest : object->pes;
+    return (dw_copy_position){(uint32_t)(slot - 1), offset - slot * stride};
+}
+
+uint8_t *dw_copy_of(const dw_allocation *object, uint32_t pe)
+{
+    return object->base + ((size_t)pe + 1) * slot_bytes(object->copy_bytes);
 }
 
 void dw_heap_set_use(const void *base, dw_allocation_use use)

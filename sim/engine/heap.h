@@ -8,7 +8,8 @@
 typedef enum dw_allocation_use {
     DW_FOR_ANYTHING,
     DW_FOR_CONSTANTS, /* kernels may only read it */
-    DW_FOR_MALLOC     /* see device_heap.h */
+    DW_FOR_MALLOC,    /* see device_heap.h */
+    DW_FOR_PES        /* a symmetric object: see dw_position_in */
 } dw_allocation_use;
 
 typedef struct dw_allocation {
@@ -20,6 +21,8 @@ typedef struct dw_allocation {
     uint64_t freed_as; /* how many frees there had been, this one included */
     dw_allocation_use use;
     bool adopted; /* it is the program's own memory, which has no margins */
+    uint32_t pes;
+    size_t copy_bytes; /* of each PE */
 } dw_allocation;
 
 static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_t address,
@@ -29,8 +32,28 @@ static inline bool dw_allocation_holds(const dw_allocation *allocation, uintptr_
     return offset <= allocation->bytes && bytes <= allocation->bytes - offset;
 }
 
-/* NULL if the system refuses. */
+/* A symmetric object is a row of equal slots, with gaps between them to catch an overrun. The first
+ * holds nothing, and only names the object. The PEs' copies follow. */
+#define DW_NAME_OF_ALL UINT32_MAX
+
+typedef struct dw_copy_position {
+    uint32_t pe; /* or DW_NAME_OF_ALL */
+    ptrdiff_t offset;
+} dw_copy_position;
+
+/* In the nearest slot. */
+dw_copy_position dw_position_in(const dw_allocation *object, uintptr_t address);
+uint8_t *dw_copy_of(const dw_allocation *object, uint32_t pe);
+
+static inline bool dw_copy_holds(const dw_allocation *object, dw_copy_position at, size_t bytes)
+{
+    return at.pe != DW_NAME_OF_ALL && (size_t)at.offset <= object->copy_bytes &&
+           bytes <= object->copy_bytes - (size_t)at.offset;
+}
+
+/* NULL if the system refuses. A symmetric object is zeroed. */
 void *dw_heap_allocate(size_t bytes, dw_site site);
+void *dw_heap_allocate_symmetric(uint32_t pes, size_t bytes, dw_site site);
 
 void dw_heap_set_use(const void *base, dw_allocation_use use);
 

@@ -45,6 +45,9 @@
     X(WGMMA_FENCE, "wgmma-fence", KERNEL, "call dw_wgmma_fence after the last such access, and before the wgmma") \
     X(WGMMA_REGISTER, "wgmma-register", KERNEL, "commit the wgmma, and wait for its group first") \
     X(SETMAXNREG, "setmaxnreg", KERNEL, NULL) \
+    X(NOT_SYMMETRIC, "not-symmetric", KERNEL, NULL) \
+    X(INVALID_PE, "invalid-pe", KERNEL, NULL) \
+    X(COLLECTIVE_MISMATCH, "collective-mismatch", KERNEL, NULL) \
     X(OUT_OF_BOUNDS, "out-of-bounds", KERNEL, NULL) \
     X(USE_AFTER_FREE, "use-after-free", KERNEL, NULL) \
     X(MISALIGNED, "misaligned", KERNEL, NULL) \

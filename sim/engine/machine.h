@@ -67,6 +67,7 @@ typedef struct dw_run {
     dw_sample sample;
     uint64_t number;   /* among the process's launches, from 1 */
     uint64_t deadline; /* as in options/deadline.h */
+    uint64_t schedules_begun;
 
     /* Where kernel output goes: to stdout, into `held_output` if that is set, or nowhere. */
     bool muted;
@@ -83,7 +84,12 @@ typedef struct dw_run {
     void *grid_workspace;
     void *device_heap;
 
+    /* Only for a launch with PEs. */
+    struct dw_world *world;
+    void (*before_last_exit)(dw_thread *last); /* of a cluster; it may block */
+
     dw_dim3 cluster_grid;
+    uint64_t pe_clusters; /* in that grid; the PEs' indices follow one another */
     uint64_t cluster_count;
     uint32_t resident_limit; /* clusters that the GPU can hold */
     uint32_t cluster_ctas;
@@ -109,6 +115,7 @@ typedef struct dw_wait_kind {
     bool (*is_consequence)(const dw_thread *waiter);
     /* Whether this wait comes before the others of its rank. May be NULL. */
     bool (*is_suspect)(const dw_thread *waiter);
+    bool is_endless; /* though it parks as a poll does, it never gives up */
 } dw_wait_kind;
 
 /* Threads with equal waits at one place are reported together. */
@@ -251,6 +258,7 @@ struct dw_cluster {
     dw_thread *threads;
     uint64_t index; /* in the grid */
     dw_dim3 id;
+    uint32_t pe;
     uint32_t live_ctas;
     uint32_t started_ctas;
     uint8_t start_order[DW_MAX_CLUSTER_CTAS];
@@ -264,6 +272,7 @@ struct dw_cluster {
     uint64_t clock; /* in cycles */
     const dw_allocation *recent_allocations[DW_RECENT_ALLOCATIONS];
     struct dw_isa_cluster *isa;
+    struct dw_outbox *outbox; /* belongs to sim/shmem */
     void *listener_state;
     void *observer_state[DW_OBSERVERS];
 
@@ -303,10 +312,15 @@ static inline dw_dim3 dw_unflatten(uint64_t index, dw_dim3 box)
                      (uint32_t)(index / box.x / box.y)};
 }
 
+static inline uint32_t dw_pe_of(const dw_run *run, uint64_t cluster_index)
+{
+    return (uint32_t)(cluster_index / run->pe_clusters);
+}
+
 static inline dw_dim3 dw_cta_id(const dw_run *run, uint64_t cluster_index, uint32_t rank)
 {
     const dw_dim3 shape = run->config.cluster;
-    const dw_dim3 cluster = dw_unflatten(cluster_index, run->cluster_grid);
+    const dw_dim3 cluster = dw_unflatten(cluster_index % run->pe_clusters, run->cluster_grid);
     const dw_dim3 within = dw_unflatten(rank, shape);
     return (dw_dim3){cluster.x * shape.x + within.x, cluster.y * shape.y + within.y,
                      cluster.z * shape.z + within.z};

@@ -29,6 +29,9 @@ static crowd count_pollers(dw_cluster *const *clusters, size_t count)
     for (size_t i = 0; i < count; i++) {
         for (const dw_thread *poller = clusters[i]->schedule.parked; poller != NULL;
              poller = poller->next) {
+            if (poller->wait.kind->is_endless) {
+                continue;
+            }
             all.pollers++;
             if (line_index(&all, poller->where) == all.lines && all.lines < MOST_LINES) {
                 all.line[all.lines++] = poller->where;
@@ -63,7 +66,8 @@ static bool offer(dw_cluster *const *clusters, size_t count, uint64_t portion)
         dw_cluster *cluster = clusters[i];
         const uint64_t progress = cluster->polls.progress;
         for (uint32_t index = 0; index < dw_cluster_threads(cluster->run); index++) {
-            if (cluster->threads[index].state == DW_THREAD_PARKED) {
+            if (cluster->threads[index].state == DW_THREAD_PARKED &&
+                !cluster->threads[index].wait.kind->is_endless) {
                 serve(&all, &cluster->threads[index], portion);
             }
             if (cluster->polls.progress != progress || dw_cluster_is_over(cluster)) {

@@ -162,23 +162,30 @@ void dw_sleep(dw_thread *self)
     dw_park(self, self->last_poll);
 }
 
-static void park_on(dw_thread *self, const dw_place *place)
+void dw_park_for_others(dw_thread *self, dw_wait wait)
 {
-    dw_poll_state *polls = &self->cluster->polls;
-    polls->reread_global |= place->space == DW_SPACE_GLOBAL;
-    polls->polled_global |= place->space == DW_SPACE_GLOBAL;
-    dw_park_poller(self, dw_memory_poll(place));
+    self->cluster->polls.reread_global = self->cluster->polls.polled_global = true;
+    dw_park_poller(self, wait);
+}
+
+static void park_on(dw_thread *self, const dw_place *place, dw_wait wait)
+{
+    if (place->space == DW_SPACE_GLOBAL) {
+        dw_park_for_others(self, wait);
+        return;
+    }
+    dw_park_poller(self, wait);
     /* The owner may have exited meanwhile. */
     if (place->space == DW_SPACE_PEER_SHARED) {
         dw_require_running(self, place, "a load");
     }
 }
 
-void dw_poll_before_read(dw_thread *self, const dw_place *place)
+void dw_poll_with_wait(dw_thread *self, const dw_place *place, dw_wait wait)
 {
     const uint64_t value = peek(place);
     if (dw_sees_again(self, place->host, value)) {
-        park_on(self, place);
+        park_on(self, place, wait);
         if (peek(place) != value) {
             (void)dw_sees_again(self, place->host, peek(place));
         }
@@ -193,7 +200,7 @@ void dw_poll_after_update(dw_thread *self, const dw_place *place, uint64_t befor
     seen->value = after;
     seen->stack = (uint32_t)before;
     if (repeated && before == after) {
-        park_on(self, place);
+        park_on(self, place, dw_memory_poll(place));
     } else if (undone && place->space == DW_SPACE_GLOBAL) {
         /* A failed attempt on a semaphore looks like this, but so does work under a lock. The
          * thread goes on, and other clusters get a turn. */
@@ -243,7 +250,7 @@ void dw_watch_access(dw_thread *self, const dw_place *place, dw_access_kind kind
     }
     if (previous != 0 && previous == seen->stack) {
         dw_watch_briefly(self->cluster);
-        park_on(self, place);
+        park_on(self, place, dw_memory_poll(place));
         dw_watch_briefly(self->cluster);
     }
 }

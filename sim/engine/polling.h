@@ -43,11 +43,19 @@ uint64_t dw_hash_stack(const dw_thread *self, const void *frame);
 /* Parks a thread that has polled in vain. */
 void dw_park_poller(dw_thread *self, dw_wait wait);
 
+/* The same where another cluster may end the wait. */
+void dw_park_for_others(dw_thread *self, dw_wait wait);
+
 /* Parks a thread that backs off. A report shows it at its poll, if it has one. */
 void dw_sleep(dw_thread *self);
 
 /* Call before a strong read. Returns when the read should happen. */
-void dw_poll_before_read(dw_thread *self, const dw_place *place);
+void dw_poll_with_wait(dw_thread *self, const dw_place *place, dw_wait wait);
+
+static inline void dw_poll_before_read(dw_thread *self, const dw_place *place)
+{
+    dw_poll_with_wait(self, place, dw_memory_poll(place));
+}
 
 /* Call after an atomic that found `before` and left `after`. */
 void dw_poll_after_update(dw_thread *self, const dw_place *place, uint64_t before, uint64_t after);

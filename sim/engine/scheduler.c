@@ -100,6 +100,12 @@ static void exit_thread(dw_thread *self)
     }
 }
 
+static bool is_last_of_cluster(const dw_thread *self)
+{
+    return self->cluster->live_ctas == 1 && self->cta->live_warps == 1U << self->warp->index &&
+           self->warp->live == 1U << self->lane;
+}
+
 static void thread_main(void)
 {
     dw_fiber_started();
@@ -109,6 +115,9 @@ static void thread_main(void)
     run->kernel->entry(run->args, self->cta->window + run->shared_begin);
     if (dw_is_probing(self)) {
         dw_probe_meets_step(self);
+    }
+    if (run->before_last_exit != NULL && is_last_of_cluster(self)) {
+        run->before_last_exit(self);
     }
     exit_thread(self);
     reclaim_stack(cluster);

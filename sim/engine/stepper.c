@@ -118,6 +118,21 @@ void dw_offer_landing(dw_cluster *cluster, dw_async_queue *queue)
                   queue};
 }
 
+void dw_offer_delivery(dw_cluster *cluster, dw_async_queue *queue, const dw_place *word,
+                       uint32_t effect)
+{
+    reserve(cluster);
+    move_list *offered = &cluster->stepper->offered;
+    offered->moves[offered->count++] =
+        (dw_move){.actor = cluster->index << DW_MOVER_BITS | DW_DELIVERIES | queue->number,
+                  word->host,
+                  (uint32_t)word->bytes,
+                  effect,
+                  queue->head->issuer.where,
+                  cluster,
+                  .queue = queue};
+}
+
 void dw_await_move(dw_thread *self, const dw_intent *intent)
 {
     dw_cluster *cluster = self->cluster;
@@ -128,8 +143,9 @@ void dw_await_move(dw_thread *self, const dw_intent *intent)
     const bool polls = intent->watched != NULL;
     const uint64_t stack = polls ? dw_hash_stack(self, intent->frame) : 0;
     const uint64_t value = polls ? dw_peek(intent->watched, intent->bytes) : 0;
-    const bool spins = stack != 0 && stack == last->stack && intent->object == last->object &&
-                       self->effects == last->effects && value == last->seen;
+    const bool spins = intent->is_futile ||
+                       (stack != 0 && stack == last->stack && intent->object == last->object &&
+                        self->effects == last->effects && value == last->seen);
     const bool held_back = spins || (polls && last->vain_polls >= MOST_VAIN_POLLS);
     *last = (last_move){intent->object, intent->watched,  value, stack,
                         self->effects,  last->vain_polls, spins};
@@ -150,10 +166,21 @@ void dw_await_move(dw_thread *self, const dw_intent *intent)
     self->state = DW_THREAD_PARKED;
     dw_suspend(self);
 
-    if (polls) {
+    if (polls && !intent->is_futile) {
         last->seen = dw_peek(intent->watched, intent->bytes);
         last->vain_polls =
             dw_sees_again(self, intent->watched, last->seen) ? last->vain_polls + 1 : 0;
+    }
+}
+
+void dw_await_change(dw_thread *self, const void *watched, uint32_t bytes, dw_wait wait)
+{
+    if (self->cluster->stepper != NULL) {
+        dw_await_move(self,
+                      &(dw_intent){watched, bytes, DW_EFFECT_READS, watched, NULL, wait, true});
+    } else {
+        dw_step(self, self->where);
+        dw_park_for_others(self, wait);
     }
 }
 
@@ -257,7 +284,9 @@ static bool has_bounded_polls(const dw_stepper *stepper)
         found |= !stepper->held_back.moves[i].thread->last_move->spins;
     }
     for (uint32_t i = 0; i < stepper->running_count; i++) {
-        found |= stepper->running[i]->schedule.parked != NULL;
+        const dw_cluster *cluster = stepper->running[i];
+        found |=
+            cluster->schedule.parked != NULL || (cluster->outbox != NULL && cluster->in_flight > 0);
     }
     return found;
 }

@@ -8,15 +8,17 @@
 #ifndef DW_ENGINE_STEPPER_H
 #define DW_ENGINE_STEPPER_H
 
+#include "engine/address.h"
 #include "engine/async.h"
 #include "engine/scheduler.h"
 
 /* Any other effect is an operation that commutes with those of the same number. */
 enum { DW_EFFECT_READS = 0, DW_EFFECT_WRITES = 1, DW_EFFECT_SIGNALS = 2 };
 
-/* An actor is its cluster's index << 20, plus its thread's place in the cluster or, for the
- * signals in flight to an mbarrier, DW_LANDINGS and the barrier's number. */
-enum { DW_MOVER_BITS = 20, DW_LANDINGS = 1 << 19 };
+/* An actor is its cluster's index << 20, plus one of these: its thread's place in the cluster;
+ * DW_LANDINGS and the number of an mbarrier, for the signals in flight to that; or DW_DELIVERIES
+ * and the number of a signal to a PE. */
+enum { DW_MOVER_BITS = 20, DW_LANDINGS = 1 << 19, DW_DELIVERIES = 1 << 18 };
 
 typedef struct dw_move {
     uint64_t actor;
@@ -73,6 +75,7 @@ typedef struct dw_intent {
     const void *watched; /* the bytes that hold the answer */
     const void *frame;   /* the bottom of the kernel's frames, or NULL if they are not its state */
     dw_wait wait;
+    bool is_futile; /* until those bytes change */
 } dw_intent;
 
 void dw_await_move(dw_thread *self, const dw_intent *intent);
@@ -89,5 +92,13 @@ static inline void dw_before_move(dw_thread *self, const dw_intent *intent)
 
 /* A queue of signals has got its first operation. */
 void dw_offer_landing(dw_cluster *cluster, dw_async_queue *queue);
+
+/* The one operation of a queue may now have its effect on a word of some PE. */
+void dw_offer_delivery(dw_cluster *cluster, dw_async_queue *queue, const dw_place *word,
+                       uint32_t effect);
+
+/* Lets others run, in this cluster and beyond, for a thread that can do nothing until some bytes
+ * change. It may return early. The caller's next look at them is a move. */
+void dw_await_change(dw_thread *self, const void *watched, uint32_t bytes, dw_wait wait);
 
 #endif

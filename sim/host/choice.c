@@ -78,6 +78,11 @@ dw_fate dw_choose_launch(dw_run *run)
 void dw_narrow_run(dw_run *run, dw_fate fate)
 {
     dw_launch_config *config = &run->config;
+    /* PEs communicate, so they would only take turns, and no sample of them could be checked. */
+    if (config->pes > 0) {
+        config->workers = 1;
+        config->sample_clusters = 0;
+    }
     if (fate != DW_FATE_CHECKED) {
         config->no_check = 1;
         config->schedules = 0;

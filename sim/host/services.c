@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/device_heap.h"
+#include "shmem/world.h"
 
 /* Cooperative groups find its size, and then the counter of their grid barrier. */
 static const uint32_t fresh_workspace[] = {16, 0, 0, 0};
@@ -14,7 +15,7 @@ bool dw_services_begin(dw_run *run)
 {
     static _Atomic uint64_t grids;
     if (dw_translation_of(run->kernel) == NULL) {
-        return true;
+        return run->config.pes == 0 || dw_world_begin(run);
     }
     run->grid_id = atomic_fetch_add(&grids, 1) + 1;
     if (run->config.cooperative) {
@@ -34,6 +35,7 @@ bool dw_services_begin(dw_run *run)
 
 void dw_services_end(dw_run *run)
 {
+    dw_world_end(run);
     if (run->device_heap != NULL) {
         dw_device_heap_release();
     }

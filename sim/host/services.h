@@ -1,4 +1,4 @@
-/* What CUDA's driver sets up for a translated kernel before its launch. */
+/* What a driver sets up before a launch: CUDA's for a translated kernel, or the PEs' world. */
 #ifndef DW_HOST_SERVICES_H
 #define DW_HOST_SERVICES_H
 

@@ -1,5 +1,7 @@
 #include "host/shape.h"
 
+#include <drywarp/shmem.h>
+
 #include "options/options.h"
 
 enum { DYNAMIC_ALIGNMENT = 16 };
@@ -66,7 +68,7 @@ static bool shape_threads(dw_run *run, dw_phrase *problem)
         return false;
     }
     run->cluster_grid = dw_dim(grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z);
-    run->cluster_count = dw_volume(run->cluster_grid);
+    run->cluster_count = run->pe_clusters = dw_volume(run->cluster_grid);
     run->cluster_ctas = (uint32_t)dw_volume(cluster);
     run->cta_threads = (uint32_t)dw_volume(config->block);
     run->cta_warps = (run->cta_threads + DW_WARP_SIZE - 1) / DW_WARP_SIZE;
@@ -103,6 +105,24 @@ static bool shape_shared_memory(dw_run *run, dw_phrase *problem)
     return true;
 }
 
+/* Each PE is a GPU of its own. */
+static bool shape_pes(dw_run *run, dw_phrase *problem)
+{
+    const uint64_t pes = run->config.pes;
+    if (dw_translation_of(run->kernel) != NULL) {
+        *problem = dw_phrase_of("`pes` is set, and only a kernel on the C API can run on PEs");
+        return false;
+    }
+    if (pes > DW_MAX_PES) {
+        *problem = dw_phrase_of("it asks for %llu PEs, and the limit is %d",
+                                (unsigned long long)pes, DW_MAX_PES);
+        return false;
+    }
+    run->cluster_count *= pes;
+    run->resident_limit = (uint32_t)run->cluster_count;
+    return true;
+}
+
 bool dw_shape_run(dw_run *run, dw_phrase *problem)
 {
     if (!shape_threads(run, problem) || !shape_shared_memory(run, problem)) {
@@ -111,12 +131,14 @@ bool dw_shape_run(dw_run *run, dw_phrase *problem)
     run->resident_limit = dw_target_resident_ctas(run->target, run->cta_threads,
                                                   run->shared_end - run->shared_begin) /
                           run->cluster_ctas;
-    if (run->config.cooperative && run->cluster_count > run->resident_limit) {
-        *problem = dw_phrase_of("a cooperative grid must be resident: it has %llu CTAs, and one %s "
+    if ((run->config.cooperative || run->config.pes > 0) &&
+        run->cluster_count > run->resident_limit) {
+        *problem = dw_phrase_of("%s grid must be resident: it has %llu CTAs, and one %s "
                                 "holds %u of them",
+                                run->config.pes > 0 ? "a PE's" : "a cooperative",
                                 (unsigned long long)dw_volume(run->config.grid), run->target->gpu,
                                 run->resident_limit * run->cluster_ctas);
         return false;
     }
-    return true;
+    return run->config.pes == 0 || shape_pes(run, problem);
 }

@@ -18,6 +18,14 @@ bool dw_atomic_replace(void *at, size_t bytes, void *old, const void *value);
 uint64_t dw_atomic_reduce(void *at, dw_operation operation, dw_data_type type, uint64_t value,
                           bool is_global);
 
+static inline dw_data_type dw_data_type_of(dw_type type)
+{
+    static const dw_data_type types[] = {
+        [DW_TYPE_U32] = DW_DATA_U32, [DW_TYPE_S32] = DW_DATA_S32, [DW_TYPE_F32] = DW_DATA_F32,
+        [DW_TYPE_U64] = DW_DATA_U64, [DW_TYPE_S64] = DW_DATA_S64, [DW_TYPE_F64] = DW_DATA_F64};
+    return types[type];
+}
+
 /* As dw_access has it. */
 uint32_t dw_commuting_class_of(dw_operation operation, dw_data_type type);
 

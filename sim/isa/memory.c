@@ -219,13 +219,10 @@ void dw_make_update(dw_thread *self, const dw_place *place, const dw_update *upd
 static void update_at(dw_thread *self, volatile void *at, dw_type type, dw_update update,
                       const void *frame)
 {
-    static const dw_data_type types[] = {
-        [DW_TYPE_U32] = DW_DATA_U32, [DW_TYPE_S32] = DW_DATA_S32, [DW_TYPE_F32] = DW_DATA_F32,
-        [DW_TYPE_U64] = DW_DATA_U64, [DW_TYPE_S64] = DW_DATA_S64, [DW_TYPE_F64] = DW_DATA_F64};
     const dw_place place =
         dw_locate(self, dw_address_of_pointer(at),
                   demand_for(DW_UPDATE, DW_TYPE_BYTES(type), DW_TYPE_BYTES(type)));
-    update.type = types[type];
+    update.type = dw_data_type_of(type);
     dw_make_update(self, &place, &update, frame);
 }
 

@@ -70,7 +70,7 @@ static uint64_t launch_identity(const dw_kernel *kernel, const dw_launch_config 
     for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
         hash = dw_hash_number(hash, numbers[i]);
     }
-    return hash;
+    return config->pes > 0 ? dw_hash_number(hash, config->pes) : hash;
 }
 
 static void add_coverage(dw_entry *entry, const dw_conclusion *conclusion)

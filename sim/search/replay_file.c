@@ -25,6 +25,7 @@ static void shape_of(const dw_run *run, uint64_t shape[SHAPE_NUMBERS])
         shape[3 * i + 1] = dims[i].y;
         shape[3 * i + 2] = dims[i].z;
     }
+    shape[2] *= run->cluster_count / run->pe_clusters; /* PEs count as layers of the grid */
 }
 
 static uint64_t digest_of(const char *text)
@@ -48,6 +49,16 @@ static const char *name_of(const dw_kernel *kernel, dw_phrase *room)
     return room->text;
 }
 
+typedef struct mover {
+    const char *keyword;
+    uint32_t first; /* of its actors; the next mover's is the limit */
+} mover;
+
+static const mover movers[] = {{"thread", 0},
+                               {"delivery", DW_DELIVERIES},
+                               {"landing", DW_LANDINGS},
+                               {NULL, 1 << DW_MOVER_BITS}};
+
 static void compose(dw_text *text, const dw_run *run, const dw_script *script)
 {
     uint64_t shape[SHAPE_NUMBERS];
@@ -62,9 +73,13 @@ static void compose(dw_text *text, const dw_run *run, const dw_script *script)
                    script->setting.varies_leader);
     for (size_t i = 0; i < script->count; i++) {
         const dw_turn *turn = &script->turns[i];
-        dw_text_append(text, "%s %" PRIu64 " %" PRIu64 " %" PRIu64 "\n",
-                       (turn->actor & DW_LANDINGS) != 0 ? "landing" : "thread",
-                       turn->actor >> DW_MOVER_BITS, turn->actor & (DW_LANDINGS - 1), turn->moves);
+        const uint64_t within = turn->actor % (1 << DW_MOVER_BITS);
+        const mover *kind = movers;
+        while (within >= kind[1].first) {
+            kind++;
+        }
+        dw_text_append(text, "%s %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", kind->keyword,
+                       turn->actor >> DW_MOVER_BITS, within - kind->first, turn->moves);
     }
     dw_text_append(text, "end\n");
 }
@@ -197,18 +212,23 @@ static const char *read_line(reader *state, const line *parsed)
         return read_header(state, parsed);
     }
     state->ended = is(parsed, "end", 0);
-    const bool lands = is(parsed, "landing", 3);
-    if (!lands && !is(parsed, "thread", 3)) {
-        return state->ended ? NULL : "`thread` or `landing` and three numbers, or `end`";
+    const mover *kind = movers;
+    while (kind->keyword != NULL && !is(parsed, kind->keyword, 3)) {
+        kind++;
+    }
+    if (kind->keyword == NULL) {
+        return state->ended ? NULL
+                            : "`thread`, `landing` or `delivery` and three numbers, or `end`";
     }
     const uint64_t *numbers = parsed->numbers;
     if (!state->foreign && (numbers[0] >= state->run->cluster_count ||
-                            numbers[1] >= (lands ? DW_LANDINGS : dw_cluster_threads(state->run)))) {
+                            numbers[1] >= (kind == movers ? dw_cluster_threads(state->run)
+                                                          : kind[1].first - kind->first))) {
         return "a cluster and a thread of this launch";
     }
-    dw_script_append(state->script,
-                     (dw_turn){numbers[0] << DW_MOVER_BITS | (lands ? DW_LANDINGS : 0) | numbers[1],
-                               numbers[2], DW_NOWHERE});
+    dw_script_append(
+        state->script,
+        (dw_turn){numbers[0] << DW_MOVER_BITS | kind->first | numbers[1], numbers[2], DW_NOWHERE});
     return NULL;
 }
 

@@ -187,15 +187,17 @@ void dw_shrink_script(const dw_bench *bench, dw_script *script, const dw_diagnos
 
 static dw_phrase name_actor(const dw_run *run, uint64_t actor)
 {
+    const uint64_t cluster = actor >> DW_MOVER_BITS;
     const uint32_t within = actor & (DW_LANDINGS - 1);
-    const bool lands = (actor & DW_LANDINGS) != 0;
-    const dw_dim3 block =
-        dw_cta_id(run, actor >> DW_MOVER_BITS,
-                  lands ? within >> DW_MBARRIER_RANK_SHIFT : within / run->cta_threads);
-    const dw_phrase who =
-        lands ? (dw_phrase){"what was issued here lands in"}
-              : dw_phrase_of("thread %u runs from here in", within % run->cta_threads);
-    return dw_phrase_of("%s block (%u,%u,%u)", who.text, block.x, block.y, block.z);
+    if ((actor & DW_LANDINGS) != 0) {
+        return dw_phrase_of("what was issued here lands in %s",
+                            dw_name_block_at(run, cluster, within >> DW_MBARRIER_RANK_SHIFT).text);
+    }
+    if ((actor & DW_DELIVERIES) != 0) {
+        return dw_phrase_of("what PE %u issued here is delivered", dw_pe_of(run, cluster));
+    }
+    return dw_phrase_of("thread %u runs from here in %s", within % run->cta_threads,
+                        dw_name_block_at(run, cluster, within / run->cta_threads).text);
 }
 
 void dw_describe_script(dw_diagnosis *diagnosis, const dw_run *run, const dw_script *played)
