@@ -158,7 +158,7 @@ static void raise_actor(builder *clock, uint32_t cluster, uint32_t actor, uint32
 
 void dw_add_ticket(dw_cluster *cluster, dw_clock **clock, const dw_ticket *ticket)
 {
-    builder more = {cluster, *clock};
+    builder more = {.own = cluster, .whole = *clock};
     raise_actor(&more, ticket->cluster, ticket->actor, ticket->time);
     *clock = finish(&more);
 }
@@ -178,7 +178,7 @@ static void raise_channel(builder *clock, const dw_thread *thread, const channel
 static dw_clock *forerunners_at(const dw_thread *thread, uint32_t pe)
 {
     dw_cluster *cluster = thread->cluster;
-    builder clock = {cluster};
+    builder clock = {.own = cluster};
     if (!network_of(cluster)->pes[cluster->pe].has_fenced) {
         return NULL;
     }
@@ -227,7 +227,7 @@ dw_clock *dw_cover_tickets(const dw_thread *thread, bool is_quiet)
     dw_cluster *cluster = thread->cluster;
     const dw_thread_watch *own = dw_thread_watch_of(thread);
     struct pe_watch *pe = &network_of(cluster)->pes[cluster->pe];
-    builder clock = {cluster};
+    builder clock = {.own = cluster};
     pe->has_fenced |= !is_quiet;
     for (const dw_sender *each = pe->senders; each != NULL; each = each->next) {
         const uint32_t until = each == own->sender

@@ -133,7 +133,8 @@ void dw_offer_delivery(dw_cluster *cluster, dw_async_queue *queue, const dw_plac
                   .queue = queue};
 }
 
-void dw_await_move(dw_thread *self, const dw_intent *intent)
+/* A move that `is_futile` is held back until the watched bytes change. */
+static void await_move(dw_thread *self, const dw_intent *intent, bool is_futile)
 {
     dw_cluster *cluster = self->cluster;
     if (self->last_move == NULL) {
@@ -143,9 +144,9 @@ void dw_await_move(dw_thread *self, const dw_intent *intent)
     const bool polls = intent->watched != NULL;
     const uint64_t stack = polls ? dw_hash_stack(self, intent->frame) : 0;
     const uint64_t value = polls ? dw_peek(intent->watched, intent->bytes) : 0;
-    const bool spins = intent->is_futile ||
-                       (stack != 0 && stack == last->stack && intent->object == last->object &&
-                        self->effects == last->effects && value == last->seen);
+    const bool spins =
+        is_futile || (stack != 0 && stack == last->stack && intent->object == last->object &&
+                      self->effects == last->effects && value == last->seen);
     const bool held_back = spins || (polls && last->vain_polls >= MOST_VAIN_POLLS);
     *last = (last_move){intent->object, intent->watched,  value, stack,
                         self->effects,  last->vain_polls, spins};
@@ -166,18 +167,22 @@ void dw_await_move(dw_thread *self, const dw_intent *intent)
     self->state = DW_THREAD_PARKED;
     dw_suspend(self);
 
-    if (polls && !intent->is_futile) {
+    if (polls && !is_futile) {
         last->seen = dw_peek(intent->watched, intent->bytes);
         last->vain_polls =
             dw_sees_again(self, intent->watched, last->seen) ? last->vain_polls + 1 : 0;
     }
 }
 
+void dw_await_move(dw_thread *self, const dw_intent *intent)
+{
+    await_move(self, intent, false);
+}
+
 void dw_await_change(dw_thread *self, const void *watched, uint32_t bytes, dw_wait wait)
 {
     if (self->cluster->stepper != NULL) {
-        dw_await_move(self,
-                      &(dw_intent){watched, bytes, DW_EFFECT_READS, watched, NULL, wait, true});
+        await_move(self, &(dw_intent){watched, bytes, DW_EFFECT_READS, watched, NULL, wait}, true);
     } else {
         dw_step(self, self->where);
         dw_park_for_others(self, wait);

@@ -75,7 +75,7 @@ typedef struct dw_intent {
     const void *watched; /* the bytes that hold the answer */
     const void *frame;   /* the bottom of the kernel's frames, or NULL if they are not its state */
     dw_wait wait;
-    bool is_futile; /* until those bytes change */
+
 } dw_intent;
 
 void dw_await_move(dw_thread *self, const dw_intent *intent);

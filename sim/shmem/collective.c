@@ -9,7 +9,7 @@
 #include "shmem/world.h"
 
 typedef struct call {
-    dw_collective collective;
+    dw_team_collective collective;
     dw_team team;
     const uint8_t *psync; /* PE 0's copy */
     dw_team_algorithm algorithm;
@@ -147,7 +147,7 @@ static void close_gathering(dw_world *world, dw_gathering **link)
     world->spare_gatherings = gathering;
 }
 
-void dw_op_team_enter(const dw_site *site, dw_collective collective, dw_team team,
+void dw_op_team_enter(const dw_site *site, dw_team_collective collective, dw_team team,
                       const int64_t *psync, dw_team_algorithm algorithm)
 {
     dw_thread *self = dw_enter(site);

@@ -165,7 +165,8 @@ uint64_t dw_op_shmem_wait(const dw_site *site, dw_type type, const volatile void
     }
     const condition awaited = condition_for(self, "a wait", type, word, comparison, value);
     const dw_place *place = &awaited.word;
-    dw_before_move(self, &(dw_intent){place->host, (uint32_t)place->bytes, DW_EFFECT_READS});
+    dw_before_move(self,
+                   &(dw_intent){place->host, (uint32_t)place->bytes, .effect = DW_EFFECT_READS});
     /* The thread learns nothing from a look that fails, so the listener hears only of the last. */
     while (!holds(&awaited)) {
         dw_await_change(self, place->host, (uint32_t)place->bytes, wait_for(&awaited, true));

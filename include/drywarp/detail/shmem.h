@@ -42,7 +42,7 @@ DW_API void dw_op_shmem_fence(const dw_site *site);
 DW_API void dw_op_shmem_quiet(const dw_site *site);
 DW_API int64_t *dw_op_shmem_world_psync(const dw_site *site);
 /* Tells the emulator that a PE enters a collective; nothing on a GPU. */
-DW_API void dw_op_team_enter(const dw_site *site, dw_collective collective, dw_team team,
+DW_API void dw_op_team_enter(const dw_site *site, dw_team_collective collective, dw_team team,
                              const int64_t *psync, dw_team_algorithm algorithm);
 #endif
 

@@ -32,7 +32,7 @@ enum { DW_TEAM_ATOMIC_FROM = 64 };
 
 /* The rest of this file is not for direct use. */
 
-typedef enum dw_collective { DW_COLLECTIVE_SYNC, DW_COLLECTIVE_BARRIER } dw_collective;
+typedef enum dw_team_collective { DW_COLLECTIVE_SYNC, DW_COLLECTIVE_BARRIER } dw_team_collective;
 
 typedef struct dw_shmem_extent {
     size_t count;
