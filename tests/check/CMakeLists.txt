@@ -26,9 +26,10 @@ drywarp_add_test(check_replay SOURCES replay.c LIBRARIES check_late_bugs cli_she
 add_dependencies(check_replay check_subject)
 
 # These tables join the program that demands a pair for every kind.
-drywarp_target_kernels(sim_pairs SOURCES reports.c bulk_reports.c)
+drywarp_target_kernels(sim_pairs SOURCES reports.c bulk_reports.c pe_reports.c)
 add_test(NAME sim_pairs.reports COMMAND sim_pairs reports)
 add_test(NAME sim_pairs.bulk_reports COMMAND sim_pairs bulk_reports)
+add_test(NAME sim_pairs.pe_reports COMMAND sim_pairs pe_reports)
 
 # Without hooks nothing of these can run. The others still run their correct kernels.
 if(NOT TARGET drywarp::hooks)

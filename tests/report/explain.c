@@ -32,11 +32,13 @@ static void each_faulty_example_gives_its_kind_alone(void **state)
                         "test \"$(echo \"$found\" | sort -u)\" = $kind");
 }
 
+/* One that waits for other PEs is proved by trying all schedules, which --schedules forgoes. */
 static void each_fixed_example_is_proved(void **state)
 {
     (void)state;
     for (dw_kind kind = 0; kind < DW_KIND_COUNT; kind++)
-        shell_for(kind, "drywarp run --strict --schedules 20 report_examples $kind fixed 2>log\n"
+        shell_for(kind, "test $kind = collective-mismatch || export DRYWARP_SCHEDULES=20\n"
+                        "drywarp run --strict report_examples $kind fixed 2>log\n"
                         "cat log >&2; grep -q '^drywarp: proved: 1 launch, 0 errors, 0 warn' log");
 }
 
