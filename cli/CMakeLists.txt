@@ -43,6 +43,11 @@ file(RELATIVE_PATH stand_ins ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_L
 target_compile_definitions(drywarp_cli PRIVATE DRYWARP_INSTALLED_STAND_INS="${stand_ins}")
 add_dependencies(drywarp_cli drywarp_stand_ins)
 
+# And so it finds the gdb script.
+target_sources(drywarp_cli PRIVATE debug.c)
+file(RELATIVE_PATH script ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/drywarp/gdb)
+set_source_files_properties(debug.c PROPERTIES COMPILE_DEFINITIONS DRYWARP_INSTALLED_GDB="${script}")
+
 find_path(DRYWARP_JANSSON_INCLUDE_DIR jansson.h)
 find_library(DRYWARP_JANSSON jansson)
 if(DRYWARP_JANSSON AND DRYWARP_JANSSON_INCLUDE_DIR)

@@ -19,6 +19,7 @@ typedef struct command {
 } command;
 
 extern const command run_command;
+extern const command debug_command;
 extern const command merge_command;
 extern const command explain_command;
 extern const command layout_command;

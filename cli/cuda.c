@@ -2,27 +2,16 @@
 
 #include "cudart/advice.h"
 #include "executable.h"
+#include "files.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PRELOAD "libdrywarp_preload.so"
 
-/* In an install or in the build; NULL if they are in neither. */
 static const char *find_stand_ins(void)
 {
-    static const char *const places[] = {DRYWARP_INSTALLED_STAND_INS, "../lib/drywarp"};
-    char self[PATH_MAX] = {0};
-    char *slash = readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? strrchr(self, '/') : NULL;
-    for (size_t i = 0; slash && i < sizeof places / sizeof *places; i++) {
-        char folder[PATH_MAX];
-        if (realpath(keep_format("%.*s/%s", (int)(slash - self), self, places[i]), folder) &&
-            access(keep_format("%s/" PRELOAD, folder), R_OK) == 0)
-            return keep_text(folder);
-    }
-    return NULL;
+    return find_own_folder(DRYWARP_INSTALLED_STAND_INS, "../lib/drywarp", PRELOAD);
 }
 
 static void extend(const char *variable, const char *item, bool in_front)

@@ -3,8 +3,11 @@
 #include "command.h"
 #include "options/options.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *take_value(char ***words, const char *invocation)
 {
@@ -67,6 +70,37 @@ int take_flag(char ***words, outputs *wanted, const char *invocation)
     if (option)
         return export_option(option, text, invocation);
     *(is_flag(word, "json") ? &wanted->json : &wanted->sarif) = text;
+    return EXIT_SUCCESS;
+}
+
+int check_options(dw_launch_config *config, const char *invocation)
+{
+    char message[DW_OPTIONS_ERROR_SIZE];
+    if (!dw_options_resolve(config, message, sizeof message))
+        return usage_error(invocation, "%s", message);
+    if (config->replay && access(config->replay, R_OK) != 0)
+        return usage_error(invocation, "cannot read the replay file '%s': %s", config->replay,
+                           strerror(errno));
+    return EXIT_SUCCESS;
+}
+
+static bool is_path(const dw_option *option)
+{
+    return option->kind == DW_OPTION_FILE || option->kind == DW_OPTION_DIRECTORY;
+}
+
+int make_paths_absolute(void)
+{
+    char here[PATH_MAX];
+    for (const dw_option *option = dw_options; option < dw_options + dw_option_count; option++) {
+        const char *path = dw_option_from_environment(option);
+        if (is_path(option) && path && *path != '/' &&
+            (!getcwd(here, sizeof here) ||
+             setenv(option->variable, keep_format("%s/%s", here, path), 1) != 0)) {
+            perror("drywarp: cannot make a path absolute");
+            return EXIT_GAVE_UP;
+        }
+    }
     return EXIT_SUCCESS;
 }
 

@@ -15,6 +15,13 @@ const dw_option *find_option(const char *word);
  * Returns an exit status. */
 int take_flag(char ***words, outputs *wanted, const char *invocation);
 
+/* Refuses a bad option now, not when the program reaches its first launch. Returns an exit status.
+ */
+int check_options(dw_launch_config *config, const char *invocation);
+
+/* Those in the environment, since programs change directory. Returns an exit status. */
+int make_paths_absolute(void);
+
 void print_flag(const char *usage, const char *help);
 void print_option(const dw_option *option);
 void print_output_flags(void);

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command, &merge_command, &explain_command,
-                                          &layout_command, NULL};
+static const command *const commands[] = {&run_command,     &debug_command,  &merge_command,
+                                          &explain_command, &layout_command, NULL};
 
 static int print_help(void)
 {

@@ -70,25 +70,6 @@ static int print_help(void)
     return EXIT_SUCCESS;
 }
 
-static bool is_path(const dw_option *option)
-{
-    return option->kind == DW_OPTION_FILE || option->kind == DW_OPTION_DIRECTORY;
-}
-
-/* Programs change directory. */
-static bool make_paths_absolute(void)
-{
-    char here[PATH_MAX];
-    for (const dw_option *option = dw_options; option < dw_options + dw_option_count; option++) {
-        const char *path = dw_option_from_environment(option);
-        if (is_path(option) && path && *path != '/' &&
-            (!getcwd(here, sizeof here) ||
-             setenv(option->variable, keep_format("%s/%s", here, path), 1) != 0))
-            return false;
-    }
-    return true;
-}
-
 /* Paths are as they were given, so that shards may run in different directories. */
 static report describe_run(char **words, const dw_launch_config *config)
 {
@@ -170,26 +151,19 @@ static int run_program(char **words, uint32_t time_limit, report *all, const out
     return status;
 }
 
-/* Refuses a bad option now, not when the program reaches its first launch. */
 static int check_and_run(char **words, const outputs *wanted)
 {
     dw_launch_config config = {0};
-    char message[DW_OPTIONS_ERROR_SIZE];
-    if (!dw_options_resolve(&config, message, sizeof message))
-        return usage_error(INVOCATION, "%s", message);
-    if (config.replay && access(config.replay, R_OK) != 0)
-        return usage_error(INVOCATION, "cannot read the replay file '%s': %s", config.replay,
-                           strerror(errno));
-    int status = outputs_check(wanted, INVOCATION);
+    int status = check_options(&config, INVOCATION);
+    if (status == EXIT_SUCCESS)
+        status = outputs_check(wanted, INVOCATION);
     if (status == EXIT_SUCCESS && is_ptx(words[0]))
         status = bare_check_files(words, wanted, INVOCATION);
     if (status != EXIT_SUCCESS)
         return status;
     report all = describe_run(words, &config);
-    if (!make_paths_absolute()) {
-        perror("drywarp: cannot make a path absolute");
+    if (make_paths_absolute() != EXIT_SUCCESS)
         return EXIT_GAVE_UP;
-    }
     return run_program(words, config.time_limit, &all, wanted);
 }
 

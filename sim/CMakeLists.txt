@@ -1,10 +1,11 @@
 find_package(Threads REQUIRED)
+add_subdirectory(debug)
 add_subdirectory(options)
 add_subdirectory(ptx)
 add_subdirectory(tensor)
 
-file(GLOB sources CONFIGURE_DEPENDS check/*.c engine/*.c host/*.c isa/*.c ptx/runtime/*.c
-  report/*.c search/*.c shmem/*.c)
+file(GLOB sources CONFIGURE_DEPENDS check/*.c conflicts/*.c debug/*.c engine/*.c host/*.c isa/*.c
+  ptx/runtime/*.c report/*.c search/*.c shmem/*.c)
 list(FILTER sources EXCLUDE REGEX "/(demangler|symbols)_[a-z]+\\.c$")
 add_library(drywarp_sim SHARED ${sources})
 add_library(drywarp::sim ALIAS drywarp_sim)

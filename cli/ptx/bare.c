@@ -80,10 +80,10 @@ const char *bare_runner(void)
 {
     char own[PATH_MAX];
     const char *path =
-        realpath("/proc/self/exe", own) ? keep_format("%s/drywarp-ptx", dirname(own)) : NULL;
+        realpath("/proc/self/exe", own) ? keep_format("%s/" BARE_RUNNER, dirname(own)) : NULL;
     if (path && access(path, X_OK) == 0)
         return path;
     fprintf(stderr, "drywarp: PTX files are run by %s, which belongs beside this command: %s\n",
-            path ? path : "drywarp-ptx", strerror(errno));
+            path ? path : BARE_RUNNER, strerror(errno));
     return NULL;
 }

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define BARE_RUNNER "drywarp-ptx"
+
 static inline bool is_ptx(const char *path)
 {
     const char *extension = strrchr(path, '.');

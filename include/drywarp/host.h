@@ -71,6 +71,8 @@ typedef struct dw_launch_config {
     uint32_t time_limit;        /* seconds from the program's start, after which launches fail */
 
     uint64_t pes; /* for both back ends: run the grid on each of this many PEs; see shmem.h */
+
+    uint64_t bank_conflicts; /* nonzero: the emulator counts them, and lists them at exit */
 } dw_launch_config;
 
 /* A one-dimensional launch with all defaults. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "check/checker.h"
 #include "check/race_words.h"
 
 typedef struct side {
@@ -83,6 +84,7 @@ static race *open_race(const dw_accessor *now, size_t offset, const dw_party *ea
         return NULL;
     }
     diagnosis->other = earlier->deed.where;
+    diagnosis->culprit = now->thread;
     diagnosis->occurrences = 0;
     diagnosis->suppressible = true;
     diagnosis->severity = is_risky_idiom(kind, earlier) && !cluster->run->config.strict
@@ -186,9 +188,8 @@ static bool is_within_one_warp(const race *found)
     return (warps & (warps - 1)) == 0;
 }
 
-static void finish(const race *found)
+static void describe(const race *found, dw_diagnosis *diagnosis)
 {
-    dw_diagnosis *diagnosis = found->diagnosis;
     const dw_cta *about = found->about;
     dw_detail(diagnosis, "kernel `%s`, %s: %s, %zu byte%s at a time",
               about->cluster->run->kernel->name, dw_name_block(about).text,
@@ -207,13 +208,24 @@ static void finish(const race *found)
     }
 }
 
+void dw_describe_race_so_far(const dw_cluster *cluster, const dw_diagnosis *growing,
+                             dw_diagnosis *into)
+{
+    const dw_cluster_watch *watch = dw_watch_of(cluster);
+    for (const race *each = watch != NULL ? watch->races : NULL; each != NULL; each = each->next) {
+        if (each->diagnosis == growing) {
+            describe(each, into);
+        }
+    }
+}
+
 void dw_finish_race_reports(dw_cluster *cluster)
 {
     dw_cluster_watch *watch = dw_watch_of(cluster);
     while (watch->races != NULL) {
         race *found = watch->races;
         watch->races = found->next;
-        finish(found);
+        describe(found, found->diagnosis);
         free(found);
     }
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "check/checker.h"
 #include "check/race_report.h"
 #include "engine/random.h"
 
@@ -107,6 +108,13 @@ bool dw_may_repeat_value(const dw_accessor *now, const dw_transfer *transfer, co
                                        now->party,  digest(now->place), false};
     }
     return true;
+}
+
+dw_actor dw_store_in_doubt(const dw_cluster *cluster)
+{
+    const dw_cluster_watch *watch = dw_watch_of(cluster);
+    return watch != NULL ? (dw_actor){watch->question.thread, watch->question.later.deed.where}
+                         : (dw_actor){NULL, DW_NOWHERE};
 }
 
 void dw_answer_question(dw_cluster *cluster, const dw_thread *next, size_t read_bytes)

@@ -43,3 +43,25 @@ dw_author dw_author_of(const dw_location *frame)
     }
     return DW_BY_USER;
 }
+
+const dw_location *dw_first_known(const dw_location *frame)
+{
+    while (frame != NULL && (frame->file == NULL || frame->line == 0)) {
+        frame = frame->inlined_at;
+    }
+    return frame;
+}
+
+const dw_location *dw_caller_of(const dw_location *frame)
+{
+    return dw_first_known(frame->inlined_at);
+}
+
+const dw_location *dw_own_frame(const dw_location *chain)
+{
+    const dw_location *own = chain;
+    for (; chain != NULL && dw_author_of(own) != DW_BY_USER; chain = dw_caller_of(chain)) {
+        own = dw_author_of(chain) < dw_author_of(own) ? chain : own;
+    }
+    return own;
+}

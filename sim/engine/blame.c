@@ -1,6 +1,7 @@
 #include "engine/blame.h"
 
 #include "engine/cluster.h"
+#include "engine/events.h"
 #include "engine/translated.h"
 
 dw_phrase dw_name_block_at(const dw_run *run, uint64_t cluster_index, uint32_t rank)
@@ -64,6 +65,9 @@ static dw_diagnosis *vblame(dw_actor actor, dw_kind kind, const char *format, va
         dw_vdiagnose(&thread->cluster->diagnoses, kind, actor.where, format, arguments);
     dw_detail(diagnosis, "kernel `%s`, %s, %s", thread->cluster->run->kernel->name,
               dw_name_block(thread->cta).text, dw_name_thread(thread, thread->cta).text);
+    if (diagnosis != NULL) {
+        diagnosis->culprit = thread;
+    }
     return diagnosis;
 }
 
@@ -98,6 +102,7 @@ void dw_warn_of_difference(const dw_thread *self, const char *difference)
         dw_blame_once(dw_actor_of(self), DW_NOWHERE, DW_KIND_UNSUPPORTED, "%s", difference);
     if (diagnosis != NULL) {
         diagnosis->severity = DW_SEVERITY_WARNING;
+        dw_findings_ready(self->cluster);
     }
 }
 

@@ -235,6 +235,7 @@ void dw_cluster_out_of_memory(dw_cluster *cluster)
 
 void dw_cluster_abort(dw_cluster *cluster)
 {
+    dw_findings_ready(cluster);
     cluster->aborted = true;
     dw_thread *self = dw_current;
     if (self != NULL) {

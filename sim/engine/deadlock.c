@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/blame.h"
+#include "engine/events.h"
 #include "engine/sample.h"
 
 enum { MOST_GROUPS_SHOWN = 12, MOST_OTHER_CLUSTERS_SHOWN = 3 };
@@ -222,4 +223,8 @@ void dw_report_deadlock(dw_cluster *const *clusters, size_t count, uint64_t unst
         dw_help(diagnosis, "if a polling loop here is bounded, raise --poll-budget from %llu steps",
                 (unsigned long long)run->config.poll_budget);
     }
+    if (diagnosis != NULL) {
+        diagnosis->culprit = leader;
+    }
+    dw_findings_ready(cluster);
 }

@@ -59,6 +59,8 @@ typedef struct dw_diagnosis {
     uint64_t occurrences;
     bool suppressible; /* the launch went on after it */
     bool suppressed;
+    bool debugged;                   /* a debugger has been told of it */
+    const struct dw_thread *culprit; /* or NULL; valid only while it is in a cluster's own list */
     dw_text headline;
     dw_remark *remarks;
 } dw_diagnosis;

@@ -12,6 +12,7 @@
 #include "engine/async.h"
 #include "engine/footprint.h"
 #include "engine/remote.h"
+#include "tensor/banks.h"
 
 /* An async operation that moves data. */
 typedef struct dw_transfer {
@@ -106,6 +107,14 @@ typedef struct dw_listener {
     /* Marks where a thread is now; and whether, in every schedule, `other` has passed its mark. */
     uint32_t (*mark)(const dw_thread *thread);
     bool (*runs_after)(const dw_thread *thread, const dw_thread *other, uint32_t mark);
+
+    /* For observers: a lane's part in an instruction that goes through shared memory's banks if
+     * the place is shared. Unlike `access`, it comes once for a whole vector. */
+    void (*lane_access)(const dw_thread *thread, const dw_place *place,
+                        dw_bank_operation operation);
+    /* For observers: the cluster may have new findings, and none is half written. It follows every
+     * event of the listener's. */
+    void (*findings_ready)(dw_cluster *cluster);
 } dw_listener;
 
 /* Tells only the observers. */
@@ -121,13 +130,22 @@ typedef struct dw_listener {
         }                                                                                          \
     } while (0)
 
+/* Call after making a finding that neither comes from the listener nor aborts the cluster. */
+static inline void dw_findings_ready(dw_cluster *cluster)
+{
+    DW_OBSERVE(cluster->run, findings_ready, cluster);
+}
+
 #define DW_ANNOUNCE(cluster, event, ...)                                                           \
     do {                                                                                           \
         const dw_listener *listener = (cluster)->run->listener;                                    \
         if (listener != NULL) {                                                                    \
             listener->event(__VA_ARGS__);                                                          \
         }                                                                                          \
-        DW_OBSERVE((cluster)->run, event, __VA_ARGS__);                                            \
+        if (__builtin_expect((cluster)->run->observed, 0)) {                                       \
+            DW_OBSERVE((cluster)->run, event, __VA_ARGS__);                                        \
+            dw_findings_ready(cluster);                                                            \
+        }                                                                                          \
     } while (0)
 
 /* Call before the launch runs. `state` is kept in `run->observer_state[slot]`. */

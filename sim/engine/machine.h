@@ -46,7 +46,12 @@ typedef struct dw_sample {
 } dw_sample;
 
 /* Those who may hear events beside the listener: see events.h. */
-typedef enum dw_observer { DW_OBSERVER_TRACE, DW_OBSERVER_BANKS, DW_OBSERVERS } dw_observer;
+typedef enum dw_observer {
+    DW_OBSERVER_TRACE,
+    DW_OBSERVER_BANKS,
+    DW_OBSERVER_DEBUGGER,
+    DW_OBSERVERS
+} dw_observer;
 
 typedef struct dw_run {
     const dw_kernel *kernel;

@@ -59,7 +59,8 @@ void dw_show_progress(const dw_run *run, const char *activity)
     }
     last_tried = now;
     const int columns = terminal_columns();
-    if (columns > 0) {
+    /* The line would get in the way of a debugger's own. */
+    if (columns > 0 && run->observers[DW_OBSERVER_DEBUGGER] == NULL) {
         draw(run, activity, columns);
     }
 }

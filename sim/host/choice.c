@@ -87,6 +87,7 @@ void dw_narrow_run(dw_run *run, dw_fate fate)
         config->no_check = 1;
         config->schedules = 0;
         config->replay = NULL;
+        config->bank_conflicts = 0;
     } else if (config->sample_clusters > 0 && config->sample_clusters < run->cluster_count &&
                (config->skip_rest || !config->no_check)) {
         run->sample = (dw_sample){config->sample_clusters, config->seed, config->skip_rest != 0};

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "check/checker.h"
+#include "conflicts/counter.h"
+#include "debug/session.h"
 #include "engine/blame.h"
 #include "engine/constants.h"
 #include "host/choice.h"
@@ -55,6 +57,19 @@ static bool is_well_formed(const dw_launch_request *wanted, dw_phrase *problem)
     return false;
 }
 
+static void search_with_observers(dw_run *run, dw_diagnoses *diagnoses, dw_conclusion *conclusion)
+{
+    dw_bank_count banks = {0};
+    dw_debugged debugged;
+    if (run->config.bank_conflicts) {
+        dw_count_banks(run, &banks);
+    }
+    dw_debug_begin(run, &debugged);
+    dw_search(run, dw_outcome_suppress, diagnoses, conclusion);
+    dw_debug_end(run);
+    dw_hand_in_banks(run);
+}
+
 static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses *diagnoses,
                     dw_conclusion *conclusion)
 {
@@ -66,7 +81,7 @@ static void execute(dw_run *run, const void *args, dw_where where, dw_diagnoses 
         run->args = memcpy(copy, args, run->kernel->args_bytes);
         run->exit_handlers = &dw_isa_exit_handlers;
         run->listener = run->config.no_check ? NULL : &dw_checker;
-        dw_search(run, dw_outcome_suppress, diagnoses, conclusion);
+        search_with_observers(run, diagnoses, conclusion);
     } else {
         dw_diagnose(diagnoses, DW_KIND_OUT_OF_MEMORY, where,
                     "the host has no memory for this launch");

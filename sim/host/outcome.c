@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "debug/session.h"
 #include "options/options.h"
 #include "report/announce.h"
 #include "report/sift.h"
@@ -135,6 +136,7 @@ static void report(dw_diagnoses *diagnoses, const dw_kernel *kernel, const dw_la
     for (const dw_diagnosis *each = diagnoses->first; each != NULL; each = each->next) {
         const dw_rendering strings = dw_announce_finding(&context, each, record_of(each, config));
         if (!each->suppressed) {
+            dw_debug_published(each, kernel, dw_text_string(&strings.text));
             store(each, strings);
         }
     }

@@ -1,6 +1,7 @@
 /* The tile of a bulk or tensor copy. */
 #include "isa/bulk_copy.h"
 
+#include "engine/events.h"
 #include "isa/state.h"
 
 enum { TENSOR_TILE_ALIGNMENT = 128 };
@@ -25,6 +26,7 @@ static void warn_of_broken_pattern(const dw_thread *self, const dw_bulk_copy *co
     if (diagnosis != NULL) {
         diagnosis->severity = DW_SEVERITY_WARNING;
         diagnosis->suppressible = true;
+        dw_findings_ready(self->cluster);
     }
 }
 

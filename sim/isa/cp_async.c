@@ -90,6 +90,7 @@ void dw_op_cp_async(const dw_site *site, dw_cache_level level, uint32_t bytes, d
                           .serial = ++state->issued,
                           .group = state->committed_groups + 1};
     self->effects++;
+    DW_OBSERVE(self->cluster->run, lane_access, self, &destination, DW_BANK_COPY);
     DW_ANNOUNCE(self->cluster, transfer_issued, copy);
     dw_async_issue(&state->copies, &copy->operation);
 }

@@ -75,6 +75,7 @@ static void complete_ldmatrix(dw_warp *warp, const dw_meeting *meeting)
         dw_thread *thread = &warp->lanes[lane];
         if (lane < form->matrices * MATRIX_ROWS) {
             const dw_place place = locate_row(thread, "an `ldmatrix` row");
+            DW_OBSERVE(thread->cluster->run, lane_access, thread, &place, DW_BANK_MATRIX);
             dw_touch(thread, &place, &(dw_access){.kind = DW_READ});
             memcpy(rows.elements[lane], place.host, ROW_BYTES);
         } else if (warp->cta->cluster->run->target->sm == 75) {
@@ -109,6 +110,8 @@ static void complete_stmatrix(dw_warp *warp, const dw_meeting *meeting)
     registers_to_rows(warp, form->transpose, &rows);
     for (uint32_t lane = 0; lane < form->matrices * MATRIX_ROWS; lane++) {
         const dw_place place = locate_row(&warp->lanes[lane], "an `stmatrix` row");
+        DW_OBSERVE(warp->cta->cluster->run, lane_access, &warp->lanes[lane], &place,
+                   DW_BANK_MATRIX);
         dw_touch(&warp->lanes[lane], &place, &(dw_access){.kind = DW_WRITE});
         memcpy(place.host, rows.elements[lane], ROW_BYTES);
     }

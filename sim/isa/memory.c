@@ -63,6 +63,7 @@ void dw_begin_strong(dw_thread *self, const dw_place *place, size_t element_byte
         /* A reduction teaches its thread nothing, so it is no more progress than a store is. */
         dw_watch_access(self, place, DW_WRITE, NULL);
     }
+    dw_observe_lane(self, place, access->kind);
     dw_place element = *place;
     for (element.bytes = element_bytes; element.host < place->host + place->bytes;
          element.host += element_bytes) {

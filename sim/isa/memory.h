@@ -5,7 +5,16 @@
 #include <drywarp/tensor_map.h>
 
 #include "engine/address.h"
+#include "engine/events.h"
 #include "engine/polling.h"
+
+static inline void dw_observe_lane(const dw_thread *self, const dw_place *place,
+                                   dw_access_kind kind)
+{
+    static const dw_bank_operation operations[] = {
+        [DW_READ] = DW_BANK_LOAD, [DW_WRITE] = DW_BANK_STORE, [DW_UPDATE] = DW_BANK_ATOMIC};
+    DW_OBSERVE(self->cluster->run, lane_access, self, place, operations[kind]);
+}
 
 /* On return from these the caller may make the access. `frame` is as for dw_watch_access. */
 
@@ -15,6 +24,7 @@ static inline void dw_begin_weak(dw_thread *self, const dw_place *place, const d
     if (self->cluster->polls.watch > 0 && (place->space & DW_SPACE_DEVICE) != 0) {
         dw_watch_access(self, place, access->kind, frame);
     }
+    dw_observe_lane(self, place, access->kind);
     dw_touch(self, place, access);
 }
 

@@ -220,6 +220,7 @@ static void ignore(dw_warp *warp)
     if (diagnosis != NULL) {
         diagnosis->severity = DW_SEVERITY_WARNING;
         dw_help(diagnosis, "define the kernel with DW_KERNEL_MAXNREG");
+        dw_findings_ready(warp->cta->cluster);
     }
     dw_wake_lanes(warp, DW_FULL_MASK);
 }

@@ -56,6 +56,7 @@ static void report_odd_ending(const dw_wgmma_unit *unit, const dw_warp *warp, ui
     dw_detail(diagnosis, "this is the last `wgmma` instruction of warp %u", odd->index);
     dw_note(diagnosis, unit->warps[0].latest, "this is the last of warp %u", first->index);
     dw_help(diagnosis, "all four warps of a warpgroup must make the same calls");
+    dw_findings_ready(warp->cta->cluster);
 }
 
 void dw_wgmma_after_exit(const dw_wgmma_unit *unit, const dw_warp *warp)

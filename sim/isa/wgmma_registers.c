@@ -58,6 +58,7 @@ void dw_report_pending_registers(dw_actor actor, const char *what, bool accumula
         dw_blame_once(actor, issue, DW_KIND_WGMMA_REGISTER, "%s touches %s of a pending `wgmma`",
                       what, role_of(accumulates));
     dw_note(diagnosis, issue, "it was issued here, and no wait has covered it");
+    dw_findings_ready(actor.thread->cluster);
 }
 
 static void report_pending(dw_actor actor, const char *what, loan *lent)

@@ -153,6 +153,7 @@ static void check_alignment(const dw_thread *thread, const char *name,
                   dw_name_shared(thread->cta, matrix->start, thread->cta).text);
         dw_help(diagnosis, "align the tile to %u bytes, and step to the next tile at a row's end",
                 dw_swizzle_period(matrix->swizzle));
+        dw_findings_ready(thread->cluster);
     }
 }
 

@@ -2,31 +2,17 @@
 
 #include <string.h>
 
-#include "engine/authors.h"
 #include "report/demangle.h"
 #include "report/memo.h"
 
 enum { FUNCTION_WIDTH = 40, MOST_FRAMES = 32, MOST_BRIEF_CALLERS = 3 };
-
-static const dw_location *first_known(const dw_location *frame)
-{
-    while (frame != NULL && (frame->file == NULL || frame->line == 0)) {
-        frame = frame->inlined_at;
-    }
-    return frame;
-}
-
-const dw_location *dw_caller_of(const dw_location *frame)
-{
-    return first_known(frame->inlined_at);
-}
 
 /* The kernel as a whole stands where its first instruction was called. */
 static const dw_location *beginning_of(const dw_translated_kernel *translation)
 {
     const dw_location *frame = NULL;
     for (size_t i = 0; frame == NULL && i < translation->site_count; i++) {
-        frame = first_known(translation->sites[i].location);
+        frame = dw_first_known(translation->sites[i].location);
     }
     while (frame != NULL && dw_caller_of(frame) != NULL) {
         frame = dw_caller_of(frame);
@@ -44,16 +30,8 @@ const dw_location *dw_chain_of(const dw_kernel *kernel, dw_where where)
         return beginning_of(translation);
     }
     const uint64_t index = (where - (uintptr_t)translation->sites) / sizeof *translation->sites;
-    return index < translation->site_count ? first_known(translation->sites[index].location) : NULL;
-}
-
-const dw_location *dw_own_frame(const dw_location *chain)
-{
-    const dw_location *own = chain;
-    for (; chain != NULL && dw_author_of(own) != DW_BY_USER; chain = dw_caller_of(chain)) {
-        own = dw_author_of(chain) < dw_author_of(own) ? chain : own;
-    }
-    return own;
+    return index < translation->site_count ? dw_first_known(translation->sites[index].location)
+                                           : NULL;
 }
 
 static const dw_location *first_caller(const dw_kernel *kernel, dw_where where)

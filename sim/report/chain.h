@@ -3,17 +3,11 @@
 #ifndef DW_REPORT_CHAIN_H
 #define DW_REPORT_CHAIN_H
 
+#include "engine/authors.h"
 #include "engine/diagnosis.h"
-#include "engine/translated.h"
 
 /* The innermost frame. NULL without line information, and for any other kernel or place. */
 const dw_location *dw_chain_of(const dw_kernel *kernel, dw_where where);
-
-/* The next frame outwards, or NULL. */
-const dw_location *dw_caller_of(const dw_location *frame);
-
-/* The frame that a report names: the innermost of those that are most the user's own. */
-const dw_location *dw_own_frame(const dw_location *chain);
 
 /* A hash of the calls that lead to the own frame; 0 if there are none. */
 uint64_t dw_callers_identity(const dw_kernel *kernel, dw_where where);

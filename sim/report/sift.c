@@ -50,8 +50,7 @@ void dw_sift_explain_kept(dw_diagnoses *diagnoses, const dw_kernel *kernel, cons
     }
 }
 
-/* Places whose lines are not known stay apart. */
-static uint64_t place_identity(const dw_kernel *kernel, dw_where where)
+uint64_t dw_place_identity(const dw_kernel *kernel, dw_where where)
 {
     const dw_source_line at = dw_source_line_of(kernel, where);
     return at.exact
@@ -60,10 +59,10 @@ static uint64_t place_identity(const dw_kernel *kernel, dw_where where)
 }
 
 /* The sum makes the order of the two places immaterial. */
-static uint64_t identity(const dw_diagnosis *diagnosis, const dw_kernel *kernel)
+uint64_t dw_finding_identity(const dw_diagnosis *diagnosis, const dw_kernel *kernel)
 {
     const uint64_t places =
-        place_identity(kernel, diagnosis->where) + place_identity(kernel, diagnosis->other);
+        dw_place_identity(kernel, diagnosis->where) + dw_place_identity(kernel, diagnosis->other);
     const uint64_t nature = dw_hash_number(diagnosis->kind, diagnosis->severity);
     return dw_hash_number(dw_hash_number(nature, diagnosis->suppressible), places);
 }
@@ -74,7 +73,8 @@ void dw_sift_fold(dw_diagnoses *diagnoses, const dw_kernel *kernel)
     dw_diagnosis **link = &diagnoses->first;
     while (*link != NULL) {
         dw_diagnosis *each = *link;
-        dw_diagnosis **first = dw_memo_at(&firsts, identity(each, kernel), sizeof(dw_diagnosis *));
+        dw_diagnosis **first =
+            dw_memo_at(&firsts, dw_finding_identity(each, kernel), sizeof(dw_diagnosis *));
         if (first != NULL && *first != NULL) {
             (*first)->occurrences += each->occurrences;
             *link = each->next;
@@ -93,7 +93,7 @@ void dw_sift_fold(dw_diagnoses *diagnoses, const dw_kernel *kernel)
 uint64_t dw_sift_repeat(const dw_diagnosis *diagnosis, const dw_kernel *kernel)
 {
     static dw_memo histories;
-    history *past = dw_memo_at(&histories, identity(diagnosis, kernel), sizeof *past);
+    history *past = dw_memo_at(&histories, dw_finding_identity(diagnosis, kernel), sizeof *past);
     if (past == NULL) {
         return 0;
     }

@@ -12,6 +12,11 @@ void dw_sift_suppress(dw_diagnoses *diagnoses, const dw_kernel *kernel, const dw
 /* Says in each finding that a rule matches in vain why it is still reported. */
 void dw_sift_explain_kept(dw_diagnoses *diagnoses, const dw_kernel *kernel, const dw_rules *rules);
 
+/* Hashes that are equal for what the user sees as one. Places whose lines are not known stay apart.
+ */
+uint64_t dw_place_identity(const dw_kernel *kernel, dw_where where);
+uint64_t dw_finding_identity(const dw_diagnosis *diagnosis, const dw_kernel *kernel);
+
 /* Folds the findings of one kind at one pair of lines into the first of them. */
 void dw_sift_fold(dw_diagnoses *diagnoses, const dw_kernel *kernel);
 

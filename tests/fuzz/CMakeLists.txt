@@ -12,7 +12,7 @@ function(add_fuzzer name)
   target_link_options(fuzz_${name} PRIVATE ${flags})
 endfunction()
 
-add_fuzzer(ptx ${front_end} exact_arena.c ${sim}/engine/text.c)
+add_fuzzer(ptx ${front_end} exact_arena.c ${sim}/engine/authors.c ${sim}/engine/text.c)
 target_link_libraries(fuzz_ptx PRIVATE m)
 
 file(GLOB readers CONFIGURE_DEPENDS ${sim}/cudart/binary/*.c)

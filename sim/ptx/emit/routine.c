@@ -1,4 +1,5 @@
 /* A PTX function as a C function. It takes a pointer to each of its results and parameters. */
+#include "engine/authors.h"
 #include "ptx/emit/storage.h"
 
 static bool is_register(const dw_ptx_symbol *symbol)
@@ -87,12 +88,12 @@ static void write_file_name(dw_text *out, const char *name)
     }
 }
 
-/* For a debugger. Returns the file that is now current. */
+/* For a debugger: the line that a report would name. Returns the file that is now current. */
 static const char *write_line_mark(dw_translation *translation, const dw_ptx_statement *statement,
                                    const char *current)
 {
-    const dw_location *at = statement->location;
-    const bool known = at != NULL && at->file != NULL && at->line > 0 && at->line <= INT32_MAX;
+    const dw_location *at = dw_own_frame(dw_first_known(statement->location));
+    const bool known = at != NULL && at->line <= INT32_MAX;
     const char *file = known ? at->file : translation->module_name;
     dw_text_append(&translation->functions, "#line %u", known ? at->line : statement->line);
     if (file != current) {

@@ -1,0 +1,1 @@
+"""GPU threads in gdb. machine.py has the model."""
