@@ -12,7 +12,7 @@ endforeach()
 file(CONFIGURE OUTPUT kind_files.c @ONLY CONTENT
   "#include \"kinds.h\"\n\nconst kind_file kind_files[] = {\n@rows@    {0},\n};\n")
 
-add_library(drywarp_cli_common OBJECT command.c files.c keep.c ptx/fields.c)
+add_library(drywarp_cli_common OBJECT command.c keep.c ptx/fields.c)
 target_include_directories(drywarp_cli_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_executable(drywarp_cli
@@ -27,6 +27,9 @@ target_sources(drywarp_cli PRIVATE
   layout/command.c layout/data.c layout/legend.c layout/question.c layout/svg.c layout/text.c
   layout/view.c)
 target_link_libraries(drywarp_cli PRIVATE drywarp_tensor)
+
+target_sources(drywarp_cli PRIVATE timeline.c)
+target_link_libraries(drywarp_cli PRIVATE drywarp_trace_book)
 
 # What the command runs for a PTX file. It lies beside the command, here and once installed.
 add_executable(drywarp_ptx_runner

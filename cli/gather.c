@@ -2,6 +2,7 @@
 #include "omissions.h"
 #include "report.h"
 #include "sources.h"
+#include "timeline.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -127,6 +128,8 @@ void report_gather(report *all, FILE *journal)
             log.latest = NULL;
         } else if (record == DW_RECORD_LAUNCHING) {
             omissions_note_launching(&all->skipped, &log, fields);
+        } else if (record == DW_RECORD_TRACE) {
+            timeline_gather(fields);
         } else if (record != DW_RECORD_UNKNOWN) {
             gather_finding(all, record, fields);
         }

@@ -1,7 +1,7 @@
 #include "outputs.h"
 
 #include "command.h"
-#include "files.h"
+#include "options/files.h"
 #include "outcome.h"
 #include "ptx/bare.h"
 #include "json/formats.h"
@@ -22,6 +22,15 @@ static bool is_program(const char *path)
     return whole && (memcmp(start, "\177ELF", 4) == 0 || memcmp(start, "#!", 2) == 0);
 }
 
+int outputs_check_path(const char *path, const char *invocation)
+{
+    if (!can_write(path))
+        return usage_error(invocation, "cannot write '%s': %s", path, strerror(errno));
+    if (is_program(path) || is_ptx(path))
+        return usage_error(invocation, "'%s' is a program, and a report would overwrite it", path);
+    return EXIT_SUCCESS;
+}
+
 int outputs_check(const outputs *wanted, const char *invocation)
 {
     const char *const paths[] = {wanted->json, wanted->sarif};
@@ -30,11 +39,8 @@ int outputs_check(const outputs *wanted, const char *invocation)
             continue;
         if (!formats_available())
             return EXIT_GAVE_UP;
-        if (!can_write(paths[i]))
-            return usage_error(invocation, "cannot write '%s': %s", paths[i], strerror(errno));
-        if (is_program(paths[i]) || is_ptx(paths[i]))
-            return usage_error(invocation, "'%s' is a program, and a report would overwrite it",
-                               paths[i]);
+        if (outputs_check_path(paths[i], invocation) != EXIT_SUCCESS)
+            return EXIT_USAGE;
     }
     if (is_same_file(wanted->json, wanted->sarif))
         return usage_error(invocation, "--json and --sarif both name '%s'", wanted->json);

@@ -11,6 +11,7 @@ typedef struct outputs {
 
 /* Finds out before a long run whether the files can be written. Returns an exit status. */
 int outputs_check(const outputs *wanted, const char *invocation);
+int outputs_check_path(const char *path, const char *invocation);
 
 /* Writes the files, each whole or not at all, and returns the command's exit status. */
 int outputs_write(const outputs *wanted, const report *all);

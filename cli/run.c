@@ -9,6 +9,7 @@
 #include "outcome.h"
 #include "ptx/bare.h"
 #include "sources.h"
+#include "timeline.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -65,6 +66,7 @@ static int print_help(void)
          "  drywarp run --arch sm_80 --strict ./gemm  hold it to the letter of Ampere's ISA\n"
          "  drywarp run ctest --test-dir build        fail if any test has a finding\n"
          "  drywarp run --sarif gemm.sarif ./gemm     report to code scanning\n"
+         "  drywarp run --trace gemm.html ./gemm      see its barriers and copies over time\n"
          "  drywarp run --kernel gemm --max-launches 1 --sample-clusters 4 ./app\n"
          "  drywarp run add.ptx --grid 8 random:f32:1024 zeros:f32:1024,out=sum.bin 1024");
     return EXIT_SUCCESS;
@@ -138,8 +140,10 @@ static int run_program(char **words, uint32_t time_limit, report *all, const out
     signal(SIGPIPE, SIG_IGN); /* the status must get out even if nobody reads stderr any more */
     report_gather(all, journal);
     fclose(journal);
-    if (end.start_error == 0)
+    if (end.start_error == 0) {
         cuda_diagnose(all);
+        timeline_write(all);
+    }
 
     if (end.start_error != 0)
         outcome_no_start(all, end.start_error);
@@ -157,6 +161,8 @@ static int check_and_run(char **words, const outputs *wanted)
     int status = check_options(&config, INVOCATION);
     if (status == EXIT_SUCCESS)
         status = outputs_check(wanted, INVOCATION);
+    if (status == EXIT_SUCCESS)
+        status = timeline_check(config.trace, wanted, INVOCATION);
     if (status == EXIT_SUCCESS && is_ptx(words[0]))
         status = bare_check_files(words, wanted, INVOCATION);
     if (status != EXIT_SUCCESS)
@@ -164,6 +170,7 @@ static int check_and_run(char **words, const outputs *wanted)
     report all = describe_run(words, &config);
     if (make_paths_absolute() != EXIT_SUCCESS)
         return EXIT_GAVE_UP;
+    timeline_prepare(config.trace_events);
     return run_program(words, config.time_limit, &all, wanted);
 }
 

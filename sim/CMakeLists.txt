@@ -46,6 +46,7 @@ else()
   target_sources(drywarp_sim PRIVATE report/symbols_none.c)
 endif()
 
+add_subdirectory(trace)
 add_subdirectory(cudart)
 
 find_path(DRYWARP_LIBIBERTY_INCLUDE_DIR libiberty/demangle.h)

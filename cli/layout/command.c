@@ -1,10 +1,10 @@
 /* `drywarp layout`. */
 #include "command.h"
-#include "files.h"
 #include "flags.h"
 #include "keep.h"
 #include "layout/question.h"
 #include "options/color.h"
+#include "options/files.h"
 
 #include <errno.h>
 #include <stdlib.h>

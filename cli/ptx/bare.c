@@ -1,7 +1,7 @@
 #include "ptx/bare.h"
 
-#include "files.h"
 #include "flags.h"
+#include "options/files.h"
 #include "ptx/fields.h"
 
 #include <errno.h>

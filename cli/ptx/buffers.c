@@ -1,7 +1,7 @@
 #include "ptx/buffers.h"
 
 #include "engine/random.h"
-#include "files.h"
+#include "options/files.h"
 #include "ptx/refusal.h"
 
 #include <drywarp/detail/tensor_map_rules.h>

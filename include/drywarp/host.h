@@ -73,6 +73,10 @@ typedef struct dw_launch_config {
     uint64_t pes; /* for both back ends: run the grid on each of this many PEs; see shmem.h */
 
     uint64_t bank_conflicts; /* nonzero: the emulator counts them, and lists them at exit */
+
+    /* A timeline of the program's launches; docs/timeline.md describes it. */
+    const char *trace;     /* the file: a page if it ends in .html, and else Chrome trace JSON */
+    uint64_t trace_events; /* the most to keep of each cluster; 10,000 */
 } dw_launch_config;
 
 /* A one-dimensional launch with all defaults. */

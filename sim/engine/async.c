@@ -1,6 +1,7 @@
 #include "engine/async.h"
 
 #include "engine/cluster.h"
+#include "engine/events.h"
 #include "engine/stepper.h"
 
 void *dw_async_obtain(dw_cluster *cluster, dw_async **spares, size_t bytes)
@@ -31,6 +32,7 @@ void dw_async_issue(dw_async_queue *queue, dw_async *operation)
     *(queue->head == NULL ? &queue->head : &queue->tail->next) = operation;
     queue->tail = operation;
     cluster->in_flight++;
+    DW_OBSERVE(cluster->run, async_issued, queue, operation);
     if (cluster->stepper != NULL && queue->object != NULL && queue->head == operation) {
         dw_offer_landing(cluster, queue);
     }
@@ -43,7 +45,9 @@ void dw_async_land_head(dw_async_queue *queue)
     queue->head = operation->next;
     cluster->in_flight--;
     cluster->polls.progress++;
+    DW_OBSERVE(cluster->run, async_lands, operation);
     operation->land(operation);
+    DW_OBSERVE(cluster->run, async_landed, cluster);
 }
 
 void dw_async_drain(dw_async_queue *queue)

@@ -16,6 +16,7 @@ typedef struct dw_async {
     const char *name;
     uint32_t tx_bytes; /* that it completes on an mbarrier */
     bool is_transfer;  /* it begins a dw_transfer */
+    uint64_t traced;   /* the tracer's own */
 } dw_async;
 
 /* An mbarrier's number is its rank, shifted by this, and its shared offset / 8. */

@@ -50,6 +50,14 @@ typedef struct dw_remark {
     dw_text text;
 } dw_remark;
 
+/* A finding's place in a timeline, which the tracer fills in. */
+typedef struct dw_pin {
+    uint32_t schedule; /* among those traced, from 1; 0 if it has no place */
+    uint32_t row;
+    uint64_t cluster;
+    uint64_t time;
+} dw_pin;
+
 typedef struct dw_diagnosis {
     struct dw_diagnosis *next;
     dw_kind kind;
@@ -63,6 +71,7 @@ typedef struct dw_diagnosis {
     const struct dw_thread *culprit; /* or NULL; valid only while it is in a cluster's own list */
     dw_text headline;
     dw_remark *remarks;
+    dw_pin pin;
 } dw_diagnosis;
 
 /* All zeros is an empty list. */

@@ -50,6 +50,13 @@ typedef struct dw_phase_wait {
     bool insists; /* it blocks, or is retried again and again */
 } dw_phase_wait;
 
+typedef enum dw_mbarrier_change {
+    DW_MBARRIER_BEGUN,
+    DW_MBARRIER_ARRIVED_ON,
+    DW_MBARRIER_BYTES_EXPECTED,
+    DW_MBARRIER_BYTES_COMPLETED
+} dw_mbarrier_change;
+
 typedef struct dw_listener {
     bool (*schedule_begins)(dw_run *run); /* false if memory has run out */
     void (*schedule_ended)(dw_run *run, dw_diagnoses *diagnoses);
@@ -115,6 +122,16 @@ typedef struct dw_listener {
     /* For observers: the cluster may have new findings, and none is half written. It follows every
      * event of the listener's. */
     void (*findings_ready)(dw_cluster *cluster);
+
+    /* Only observers hear these. `next` is NULL when no thread is to run. */
+    void (*thread_picked)(dw_cluster *cluster, const dw_thread *next);
+    void (*async_issued)(const dw_async_queue *queue, dw_async *operation);
+    void (*async_lands)(const dw_async *operation);
+    void (*async_landed)(dw_cluster *cluster);
+    /* After the counts have changed, and before the phase completes. */
+    void (*mbarrier_changed)(dw_actor actor, const dw_seal *bar, dw_mbarrier_change change,
+                             uint32_t amount);
+    void (*blamed)(const dw_thread *thread, dw_diagnosis *diagnosis); /* which may be NULL */
 } dw_listener;
 
 /* Tells only the observers. */

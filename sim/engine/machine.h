@@ -108,6 +108,18 @@ typedef struct dw_run {
     uint32_t shared_end;
 } dw_run;
 
+typedef enum dw_awaited {
+    DW_AWAITS_OTHER,
+    DW_AWAITS_LANES,
+    DW_AWAITS_WARPGROUP,
+    DW_AWAITS_REGISTERS,
+    DW_AWAITS_BARRIER,
+    DW_AWAITS_CLUSTER,
+    DW_AWAITS_MBARRIER,
+    DW_AWAITS_MEMORY,
+    DW_AWAITS_TIME
+} dw_awaited;
+
 /* Why a thread is not running, in terms that a deadlock report can use. */
 typedef struct dw_wait_kind {
     /* Reports lead with the lowest: the waits most likely to be the cause, not a consequence. */
@@ -120,7 +132,8 @@ typedef struct dw_wait_kind {
     bool (*is_consequence)(const dw_thread *waiter);
     /* Whether this wait comes before the others of its rank. May be NULL. */
     bool (*is_suspect)(const dw_thread *waiter);
-    bool is_endless; /* though it parks as a poll does, it never gives up */
+    bool is_endless;   /* though it parks as a poll does, it never gives up */
+    dw_awaited awaits; /* for a timeline */
 } dw_wait_kind;
 
 /* Threads with equal waits at one place are reported together. */

@@ -37,7 +37,8 @@ static bool lane_is_held_up(const dw_thread *waiter)
 static const dw_wait_kind waits_for_lanes = {.rank = 0,
                                              .problem = meeting_problem,
                                              .explain = explain_meeting,
-                                             .is_consequence = lane_is_held_up};
+                                             .is_consequence = lane_is_held_up,
+                                             .awaits = DW_AWAITS_LANES};
 
 __attribute__((cold, noinline)) static _Noreturn void diverge(const dw_thread *self,
                                                               const dw_collective *collective,

@@ -121,7 +121,7 @@ static void explain_poll(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
 }
 
 static const dw_wait_kind polls_memory = {
-    .rank = 1, .problem = poll_problem, .explain = explain_poll};
+    .rank = 1, .problem = poll_problem, .explain = explain_poll, .awaits = DW_AWAITS_MEMORY};
 
 dw_wait dw_memory_poll(const dw_place *place)
 {
@@ -149,7 +149,8 @@ static void explain_sleep(dw_diagnosis *diagnosis, const dw_thread *waiter, bool
     }
 }
 
-static const dw_wait_kind sleeps = {.rank = 2, .problem = sleep_problem, .explain = explain_sleep};
+static const dw_wait_kind sleeps = {
+    .rank = 2, .problem = sleep_problem, .explain = explain_sleep, .awaits = DW_AWAITS_TIME};
 
 void dw_sleep(dw_thread *self)
 {

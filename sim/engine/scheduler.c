@@ -26,10 +26,20 @@ __attribute__((noinline)) static void give_stack(dw_thread *thread)
     dw_fiber_create(&thread->fiber, stack->bottom, stack->bytes, thread_main);
 }
 
+__attribute__((cold, noinline)) static void announce_pick(dw_cluster *cluster)
+{
+    const dw_schedule_state *schedule = &cluster->schedule;
+    DW_OBSERVE(cluster->run, thread_picked, cluster,
+               schedule->ready_count > 0 ? schedule->ready[schedule->ready_count - 1] : NULL);
+}
+
 /* Takes a thread off the ready list. NULL sends control back to the worker. */
 static inline dw_thread *pick(dw_cluster *cluster)
 {
     dw_schedule_state *schedule = &cluster->schedule;
+    if (__builtin_expect(cluster->run->observed, 0)) {
+        announce_pick(cluster);
+    }
     if (schedule->ready_count == 0) {
         return NULL;
     }

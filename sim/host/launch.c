@@ -16,6 +16,7 @@
 #include "isa/instruction.h"
 #include "options/options.h"
 #include "search/search.h"
+#include "trace/recorder.h"
 
 /* The strictest alignment that CUDA keeps. */
 enum { ARGS_ALIGNMENT = 128 };
@@ -134,6 +135,7 @@ dw_status dw_launch_requested(const dw_launch_request *wanted, dw_where where)
     if (fate != DW_FATE_SKIPPED && make_ready(wanted, &run, where, &diagnoses)) {
         const dw_launch_config asked = run.config;
         dw_narrow_run(&run, fate);
+        conclusion.trace = fate == DW_FATE_CHECKED ? dw_trace_begin(&run) : NULL;
         execute(&run, wanted->args, where, &diagnoses, &conclusion);
         run.config = asked;
     }
@@ -144,6 +146,7 @@ dw_status dw_launch_requested(const dw_launch_request *wanted, dw_where where)
         dw_outcome_publish(&diagnoses, run.kernel, conclusion.misused ? NULL : &run.config,
                            conclusion.schedules > 0 || conclusion.left_out ? &conclusion : NULL);
     dw_text_release(&conclusion.replay_file);
+    dw_trace_destroy(conclusion.trace);
     dw_heap_view_destroy(&run.heap);
     return status;
 }

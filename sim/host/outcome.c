@@ -8,6 +8,7 @@
 #include "report/announce.h"
 #include "report/sift.h"
 #include "report/source.h"
+#include "trace/publish.h"
 
 typedef struct stored_finding {
     dw_finding finding;
@@ -209,6 +210,10 @@ dw_status dw_outcome_publish(dw_diagnoses *diagnoses, const dw_kernel *kernel,
     }
     const dw_status status = publish(diagnoses, kernel, config != NULL ? &replayed : NULL);
     const dw_conclusion judged = judge(diagnoses, conclusion);
+    if (conclusion != NULL && conclusion->trace != NULL) {
+        dw_trace_publish(conclusion->trace,
+                         &(dw_traced_launch){kernel, &replayed, diagnoses, judged.verdict});
+    }
     dw_diagnoses_release(diagnoses);
     last.verdict = judged.verdict;
     last.unchecked = judged.unchecked != NULL ? judged.unchecked : "";

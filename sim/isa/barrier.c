@@ -83,7 +83,7 @@ static void explain_barrier(dw_diagnosis *diagnosis, const dw_thread *waiter, bo
 }
 
 static const dw_wait_kind waits_for_barrier = {
-    .rank = 3, .problem = barrier_problem, .explain = explain_barrier};
+    .rank = 3, .problem = barrier_problem, .explain = explain_barrier, .awaits = DW_AWAITS_BARRIER};
 
 static uint32_t reduction_result(const cta_barrier *barrier)
 {

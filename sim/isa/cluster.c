@@ -28,8 +28,10 @@ static void explain_cluster_wait(dw_diagnosis *diagnosis, const dw_thread *waite
     }
 }
 
-static const dw_wait_kind waits_for_cluster = {
-    .rank = 3, .problem = cluster_problem, .explain = explain_cluster_wait};
+static const dw_wait_kind waits_for_cluster = {.rank = 3,
+                                               .problem = cluster_problem,
+                                               .explain = explain_cluster_wait,
+                                               .awaits = DW_AWAITS_CLUSTER};
 
 static void release_warps(dw_cta *cta)
 {

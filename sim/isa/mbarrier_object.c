@@ -136,6 +136,8 @@ void dw_mbarrier_begin(const dw_thread *self, const dw_place *place, uint32_t co
     for (dw_signaller *each = bar->signallers; each != NULL; each = each->next) {
         each->amount = 0;
     }
+    DW_OBSERVE(self->cluster->run, mbarrier_changed, dw_actor_of(self), &bar->seal,
+               DW_MBARRIER_BEGUN, count);
 }
 
 /* Only bytes keep its last phase open, and in another order they might not have. */
@@ -279,6 +281,8 @@ void dw_mbarrier_count_arrivals(dw_actor actor, dw_mbarrier_state *bar, uint32_t
     }
     remember(actor, bar, DW_SIGNAL_ARRIVAL, count);
     bar->pending -= count;
+    DW_OBSERVE(bar->cta->cluster->run, mbarrier_changed, actor, &bar->seal, DW_MBARRIER_ARRIVED_ON,
+               count);
     if (bar->pending == 0 && bar->tx == 0) {
         require_bytes_announced(bar, NULL);
     }
@@ -297,6 +301,10 @@ void dw_mbarrier_count_bytes(dw_actor actor, dw_mbarrier_state *bar, dw_signal_k
     if (bytes > 0) {
         remember(actor, bar, kind, bytes);
         bar->tx = (int32_t)tx;
+        DW_OBSERVE(bar->cta->cluster->run, mbarrier_changed, actor, &bar->seal,
+                   kind == DW_SIGNAL_EXPECT ? DW_MBARRIER_BYTES_EXPECTED
+                                            : DW_MBARRIER_BYTES_COMPLETED,
+                   bytes);
         complete_phase_if_due(actor, bar);
     }
 }

@@ -100,5 +100,8 @@ static bool lacks_only_bytes(const dw_thread *waiter)
     return bar->pending == 0;
 }
 
-const dw_wait_kind dw_waits_for_mbarrier = {
-    .rank = 1, .problem = wait_problem, .explain = explain_wait, .is_suspect = lacks_only_bytes};
+const dw_wait_kind dw_waits_for_mbarrier = {.rank = 1,
+                                            .problem = wait_problem,
+                                            .explain = explain_wait,
+                                            .is_suspect = lacks_only_bytes,
+                                            .awaits = DW_AWAITS_MBARRIER};

@@ -96,7 +96,7 @@ static void explain_pool(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
 }
 
 static const dw_wait_kind waits_for_registers = {
-    .rank = 0, .problem = pool_problem, .explain = explain_pool};
+    .rank = 0, .problem = pool_problem, .explain = explain_pool, .awaits = DW_AWAITS_REGISTERS};
 
 void dw_setmaxnreg_after_exit(const register_pool *pool, const dw_warp *warp)
 {

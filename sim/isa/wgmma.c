@@ -32,7 +32,7 @@ static void explain_issue(dw_diagnosis *diagnosis, const dw_thread *waiter, bool
 
 /* After a wait on an mbarrier, which may hold up the missing warp; before one on a barrier. */
 static const dw_wait_kind waits_for_warpgroup = {
-    .rank = 2, .problem = issue_problem, .explain = explain_issue};
+    .rank = 2, .problem = issue_problem, .explain = explain_issue, .awaits = DW_AWAITS_WARPGROUP};
 
 /* The first warp whose fences, commits and waits are not those of warp 0, or else 0. */
 static uint32_t odd_rank(const dw_wgmma_unit *unit)

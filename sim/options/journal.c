@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *const record_names[DW_RECORD_UNKNOWN] = {
@@ -15,6 +16,7 @@ static const char *const record_names[DW_RECORD_UNKNOWN] = {
     [DW_RECORD_ERROR] = "error",           [DW_RECORD_WARNING] = "warning",
     [DW_RECORD_SUPPRESSED] = "suppressed", [DW_RECORD_GAVE_UP] = "gave-up",
     [DW_RECORD_BAD_USAGE] = "bad-usage",   [DW_RECORD_LAUNCHING] = "launching",
+    [DW_RECORD_TRACE] = "trace",
 };
 
 const char *dw_record_name(dw_record record)
@@ -59,6 +61,13 @@ static void append_line(const char *line)
         warn_once(path);
     if (file >= 0)
         close(file);
+}
+
+uint64_t dw_journal_bytes(void)
+{
+    const char *path = journal_path();
+    struct stat status;
+    return path && stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
 void dw_entry_begin(dw_entry *entry, dw_record record)

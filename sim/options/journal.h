@@ -15,7 +15,8 @@
  * A finding has: kind, at and other (LINE:FILE), occurrences and, unless it is a repeat or
  * suppressed, kernel, message, text, replay and its remarks. A remark is a field named detail, note
  * or help, with remark-at before it if it has a place. If a place was inlined, callers is a hash of
- * the calls that lead to both. */
+ * the calls that lead to both.
+ * A `trace` has file, failed (0 or 1) and, if there is room, a chapter as in trace/book.h. */
 #ifndef DRYWARP_OPTIONS_JOURNAL_H
 #define DRYWARP_OPTIONS_JOURNAL_H
 
@@ -36,6 +37,7 @@ typedef enum dw_record {
     DW_RECORD_GAVE_UP,   /* the emulator met a limit, or memory ran out */
     DW_RECORD_BAD_USAGE, /* an option is wrong */
     DW_RECORD_LAUNCHING,
+    DW_RECORD_TRACE,
     DW_RECORD_UNKNOWN
 } dw_record;
 
@@ -56,6 +58,9 @@ void dw_entry_text(dw_entry *entry, const char *name, const char *text); /* NULL
 void dw_entry_number(dw_entry *entry, const char *name, uint64_t number);
 void dw_entry_place(dw_entry *entry, const char *name, const char *file, uint32_t line);
 void dw_entry_end(dw_entry *entry);
+
+/* How much has been written, by all processes. */
+uint64_t dw_journal_bytes(void);
 
 /* Starts on a line that was read, and leaves `*line` at its fields. The line is also passed on to
  * this process's own journal, so that one `drywarp run` may run inside another. */

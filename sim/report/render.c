@@ -26,7 +26,7 @@ static void append_variable(dw_text *out, const dw_kernel *kernel, size_t offset
     dw_text_release(&name);
 }
 
-static dw_text with_names(const dw_kernel *kernel, const char *rest)
+dw_text dw_with_names(const dw_kernel *kernel, const char *rest)
 {
     dw_text out = {0};
     for (const char *mark = strstr(rest, DW_VARIABLE_MARK); mark != NULL;
@@ -52,7 +52,7 @@ static void append_remark(const page *out, dw_remark_kind kind, dw_where where, 
     static const char *const names[] = {
         [DW_REMARK_DETAIL] = "detail", [DW_REMARK_NOTE] = "note", [DW_REMARK_HELP] = "help"};
     const dw_source_line at = dw_source_line_of(out->kernel, where);
-    dw_text text = with_names(out->kernel, words);
+    dw_text text = dw_with_names(out->kernel, words);
     if (at.file == NULL) {
         dw_text_append(out->text, "  ");
     } else {
@@ -127,8 +127,8 @@ dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *dia
 {
     const dw_kernel *kernel = context->kernel;
     const dw_source_line at = dw_source_line_of(kernel, diagnosis->where);
-    dw_rendering rendering = {.line = at.line,
-                              .message = with_names(kernel, dw_text_string(&diagnosis->headline))};
+    dw_rendering rendering = {
+        .line = at.line, .message = dw_with_names(kernel, dw_text_string(&diagnosis->headline))};
     dw_entry unheard = {0};
     const page out = {kernel, &rendering.text, entry != NULL ? entry : &unheard};
     dw_text_append(&rendering.file, "%s", at.file);

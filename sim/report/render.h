@@ -18,6 +18,9 @@ typedef struct dw_rendering {
     dw_text text;
 } dw_rendering;
 
+/* A diagnosis's words, with variables by their names. */
+dw_text dw_with_names(const dw_kernel *kernel, const char *rest);
+
 /* Unless `entry` is NULL, the report's parts are also added to it. */
 dw_rendering dw_render(const dw_report_context *context, const dw_diagnosis *diagnosis,
                        dw_entry *entry);

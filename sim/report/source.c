@@ -2,6 +2,7 @@
 
 #include <link.h>
 #include <pthread.h>
+#include <string.h>
 
 #include "options/rules.h"
 #include "report/chain.h"
@@ -86,6 +87,16 @@ dw_source_line dw_source_line_of(const dw_kernel *kernel, dw_where where)
     /* Debug information has full paths, where __FILE__ may have been shortened by the build. */
     const bool shortened = dw_path_ends_with(known.site.file, kernel->site.file);
     return (dw_source_line){shortened ? kernel->site.file : known.site.file, known.site.line, true};
+}
+
+void dw_source_root(const dw_kernel *kernel, dw_text *root)
+{
+    const known_line known =
+        dw_translation_of(kernel) == NULL ? look_up((uintptr_t)kernel->entry) : (known_line){0};
+    if (known.found && dw_path_ends_with(known.site.file, kernel->site.file)) {
+        dw_text_append(root, "%.*s", (int)(strlen(known.site.file) - strlen(kernel->site.file)),
+                       known.site.file);
+    }
 }
 
 static bool name_translated_variable(const dw_translated_kernel *translation, size_t offset,

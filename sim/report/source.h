@@ -18,6 +18,9 @@ typedef struct dw_source_line {
 /* `kernel` may be NULL unless `where` is a code address. */
 dw_source_line dw_source_line_of(const dw_kernel *kernel, dw_where where);
 
+/* Appends the directory, with its slash, that the build took off the kernel's file name, if any. */
+void dw_source_root(const dw_kernel *kernel, dw_text *root);
+
 /* Appends a name such as "ring.full[1]" for an offset in the kernel's shared struct. */
 bool dw_source_variable(const dw_kernel *kernel, size_t offset, dw_text *name);
 

@@ -24,8 +24,9 @@ typedef struct dw_conclusion {
     bool misused;          /* the replay file could not be read */
     bool assumes_leader;   /* the kernel elects, and only the lowest lane was tried */
     dw_coverage coverage;
-    bool left_out;       /* the options did not choose the launch */
-    dw_text replay_file; /* the path of a failing schedule other than the first, or empty */
+    bool left_out;          /* the options did not choose the launch */
+    dw_text replay_file;    /* the path of a failing schedule other than the first, or empty */
+    struct dw_trace *trace; /* NULL unless a timeline is wanted */
 } dw_conclusion;
 
 #endif

@@ -1,11 +1,10 @@
-#include "files.h"
-
-#include "keep.h"
+#include "options/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,23 +19,38 @@ bool is_stream(const char *path)
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
+/* Longer than any path that the system takes, so that one which is cut short is refused. */
+typedef struct file_name {
+    char text[2 * PATH_MAX];
+} file_name;
+
 /* The file's one true name, as far as it exists. So a link is written through, not replaced. */
-static const char *destination(const char *path)
+static file_name destination(const char *path)
 {
-    char real[PATH_MAX];
-    if (realpath(path, real))
-        return keep_text(real);
+    file_name name;
+    char directory[PATH_MAX];
+    if (realpath(path, name.text))
+        return name;
     const char *slash = strrchr(path, '/');
-    if (realpath(dirname(keep_format("%s", path)), real) && (!slash || slash[1] != '\0'))
-        return keep_format("%s/%s", real, slash ? slash + 1 : path);
-    return path;
+    snprintf(name.text, sizeof name.text, "%s", path);
+    if (realpath(dirname(name.text), directory) && (!slash || slash[1] != '\0'))
+        snprintf(name.text, sizeof name.text, "%s/%s", directory, slash ? slash + 1 : path);
+    else
+        snprintf(name.text, sizeof name.text, "%s", path);
+    return name;
 }
 
-static int create_beside(const char *path, const char **temporary)
+/* Unlike mkstemp, this lets the umask decide the mode. */
+static int create_beside(const char *path, file_name *temporary)
 {
-    char *name = keep_format("%s.XXXXXX", path);
-    *temporary = name;
-    return mkostemp(name, O_CLOEXEC);
+    static atomic_uint count;
+    for (;;) {
+        snprintf(temporary->text, sizeof temporary->text, "%.*s.%x-%x", PATH_MAX, path,
+                 (unsigned)getpid(), atomic_fetch_add(&count, 1));
+        const int file = open(temporary->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0 || errno != EEXIST)
+            return file;
+    }
 }
 
 bool can_write(const char *path)
@@ -48,14 +62,14 @@ bool can_write(const char *path)
         errno = *path == '\0' ? ENOENT : EISDIR;
         return false;
     }
-    const char *temporary = NULL;
-    const int file = create_beside(destination(path), &temporary);
-    return file >= 0 && close(file) == 0 && unlink(temporary) == 0;
+    file_name temporary;
+    const int file = create_beside(destination(path).text, &temporary);
+    return file >= 0 && close(file) == 0 && unlink(temporary.text) == 0;
 }
 
 bool is_same_file(const char *a, const char *b)
 {
-    return a && b && !is_stream(a) && strcmp(destination(a), destination(b)) == 0;
+    return a && b && !is_stream(a) && strcmp(destination(a).text, destination(b).text) == 0;
 }
 
 static bool write_all(int file, const char *bytes, size_t size)
@@ -81,18 +95,15 @@ static bool append_to_stream(const char *path, const void *bytes, size_t size)
 
 static bool replace_file(const char *path, const void *bytes, size_t size)
 {
-    const char *temporary = NULL;
+    file_name temporary;
     const int file = create_beside(path, &temporary);
     if (file < 0)
         return false;
-    const mode_t mask = umask(0);
-    umask(mask);
-    (void)fchmod(file, 0666 & ~mask); /* some file systems have no modes */
     const bool written = write_all(file, bytes, size) && fsync(file) == 0;
-    if (close(file) == 0 && written && rename(temporary, path) == 0)
+    if (close(file) == 0 && written && rename(temporary.text, path) == 0)
         return true;
     const int error = errno;
-    unlink(temporary);
+    unlink(temporary.text);
     errno = error;
     return false;
 }
@@ -100,7 +111,7 @@ static bool replace_file(const char *path, const void *bytes, size_t size)
 bool write_whole(const char *path, const void *bytes, size_t size)
 {
     return is_stream(path) ? append_to_stream(path, bytes, size)
-                           : replace_file(destination(path), bytes, size);
+                           : replace_file(destination(path).text, bytes, size);
 }
 
 const char *find_own_folder(const char *installed, const char *built, const char *file)

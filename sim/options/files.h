@@ -1,6 +1,6 @@
 /* Writing a file whole or not at all. On failure errno says why. */
-#ifndef DRYWARP_CLI_FILES_H
-#define DRYWARP_CLI_FILES_H
+#ifndef DRYWARP_OPTIONS_FILES_H
+#define DRYWARP_OPTIONS_FILES_H
 
 #include <stdbool.h>
 #include <stddef.h>

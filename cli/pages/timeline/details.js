@@ -1,0 +1,105 @@
+// The panel that explains what is selected. Everything from the trace goes in as text.
+"use strict";
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const stepOf = (time, cluster) => Math.round(time - cluster.begin).toLocaleString("en");
+
+function nameOf(row) {
+  return row.block.cluster.blocks.length > 1 ? `${row.name} of ${row.block.name}` : row.name;
+}
+
+function headline(item) {
+  if (item.type === "operation") return item.count > 1 ? `${item.count} × ${item.name}` : item.name;
+  return `${nameOf(item.row)} ${item.name.replace(/^stuck: /, "is stuck: it ")}`
+    .replace(/ (?=(fence|cp\.|wgmma)\S*$)/, ": ");
+}
+
+function excerpt(launch, place) {
+  if (!place) return [];
+  const heading = element("p", { className: "place" }, place);
+  const found = launch.sources.get(place);
+  if (!found?.lines.length) return [heading];
+  const own = Number(place.split(":").at(-1));
+  const indent = Math.min(...found.lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  const lines = found.lines.map((line, i) => element(found.first + i === own ? "mark" : "span", {},
+    `${String(found.first + i).padStart(String(own + 4).length)}  ${line.slice(indent)}`));
+  return [heading, element("pre", { className: "code", tabIndex: 0 }, ...lines)];
+}
+
+function barrierTable(cluster, time) {
+  const cells = (tag, ...texts) => element("tr", {}, ...texts.map((text) => element(tag, {}, `${text}`)));
+  const rows = cluster.rows.flatMap((row) => {
+    const counts = countsAt(row, time);
+    const phase = row.phases.find((each) => each.begin <= time && time <= each.end);
+    return counts && phase
+      ? [cells("td", nameOf(row), counts.phase, `${counts.pending} of ${phase.expected}`, counts.bytes ?? "")]
+      : [];
+  });
+  if (rows.length === 0 || cluster.cuts.some((cut) => cut.begin < time && time < cut.until)) return [];
+  return [element("h2", {}, `Barriers at step ${stepOf(Math.min(time, cluster.stop), cluster)}`),
+          element("table", {}, cells("th", "barrier", "phase", "pending", "bytes"), ...rows)];
+}
+
+function sentences(item, cluster) {
+  const [begin, end] = [stepOf(item.begin, cluster), stepOf(item.end, cluster)];
+  const parity = item.parity === undefined ? "" : ` (parity ${item.parity})`;
+  const lanes = item.lanes ? `, ${item.lanes}` : "";
+  const bytes = item.bytes && `${counted(item.bytes, "byte")}.`;
+  if (item.type === "wait") {
+    return [item.barrier && `It needs phase ${item.phase} to complete${parity}.`,
+            item.unfinished ? `From step ${begin}${lanes}; it is never woken.` : `Steps ${begin} to ${end}${lanes}.`];
+  }
+  if (item.type === "operation") {
+    return [`Issued by ${nameOf(item.warp)}${lanes}, at step ${begin}.`, bytes,
+            item.unfinished ? "It is still in flight at the end." : `It is over at step ${end}.`,
+            item.barrier && `It signals phase ${item.phase}.`];
+  }
+  if (item.name.startsWith("passes")) {
+    return [item.phase > 0 ? `Phase ${item.phase - 1} has completed already${parity}.`
+                           : `On a fresh barrier, a wait for parity 1 passes at once.`, `At step ${begin}${lanes}.`];
+  }
+  return [`At step ${begin}${lanes}${item.barrier ? `, in phase ${item.phase}` : ""}.`,
+          item.count && `${counted(item.count, "arrival")}.`, bytes];
+}
+
+function relations(item, cluster, select) {
+  const link = (words, other) => element("p", {}, words,
+    element("button", { className: "link", onclick: () => select(other) }, headline(other)));
+  const woken = cluster.items.filter((each) => each.cause === item);
+  return [item.cause && link("Woken by: ", item.cause),
+          woken.length > 0 && element("p", {},
+            `It completes the phase, and wakes ${woken.map((each) => nameOf(each.row)).join(", ")}.`)];
+}
+
+function describeItem(item, launch, cluster, select) {
+  if (item.type === "finding") {
+    return [element("h2", { className: item.severity }, element("b", {}, item.name)),
+            element("pre", { className: "report" }, item.report.trimEnd()),
+            !item.row && element("p", { className: "muted" }, "It has no place in what is shown."),
+            ...excerpt(launch, item.source), ...excerpt(launch, item.other !== item.source && item.other)];
+  }
+  return [element("h2", {}, headline(item)),
+          element("p", {}, sentences(item, cluster).filter(Boolean).join(" ")),
+          ...relations(item, cluster, select), ...excerpt(launch, item.source)];
+}
+
+function introduction() {
+  return [element("h2", {}, "Reading it"), ...[
+    "Time runs to the right, in the order that the emulator chose. It is not a GPU's timing: copies land as late as they may.",
+    "A phase completes when its pending arrivals and its bytes both reach zero. An arrow leads from what completed it to each warp that it woke.",
+    "Click anything to see its source line, and every barrier's state at that moment.",
+    "Drag to move; Ctrl and the wheel, or + and −, zoom. ← and → go from event to event, and ↑ and ↓ from row to row.",
+  ].map((text) => element("p", {}, text))];
+}
+
+function describe({ launch, cluster, item, time }, select) {
+  const own = item ? describeItem(item, launch, cluster, select) : time === undefined ? introduction() : [];
+  const barriers = time === undefined ? [] : barrierTable(cluster, time);
+  return (own.length + barriers.length > 0 ? [...own, ...barriers] : introduction()).filter(Boolean);
+}
