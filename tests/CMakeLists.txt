@@ -29,6 +29,7 @@ add_subdirectory(proof)
 add_subdirectory(report)
 add_subdirectory(sim)
 add_subdirectory(tensor)
+add_subdirectory(trace)
 
 # These build on the harness in sim/.
 add_subdirectory(check)

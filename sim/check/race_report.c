@@ -83,7 +83,6 @@ static race *open_race(const dw_accessor *now, size_t offset, const dw_party *ea
     if (opened == NULL) {
         return NULL;
     }
-    DW_OBSERVE(cluster->run, blamed, now->thread, diagnosis);
     diagnosis->other = earlier->deed.where;
     diagnosis->culprit = now->thread;
     diagnosis->occurrences = 0;

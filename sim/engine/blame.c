@@ -68,8 +68,6 @@ static dw_diagnosis *vblame(dw_actor actor, dw_kind kind, const char *format, va
     if (diagnosis != NULL) {
         diagnosis->culprit = thread;
     }
-
-    DW_OBSERVE(thread->cluster->run, blamed, thread, diagnosis);
     return diagnosis;
 }
 

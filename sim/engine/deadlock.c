@@ -206,7 +206,6 @@ void dw_report_deadlock(dw_cluster *const *clusters, size_t count, uint64_t unst
                                           "%s", leader->wait.kind->problem(leader).text);
     dw_detail(diagnosis, "kernel `%s`, %s: %s %s here", run->kernel->name,
               dw_name_block(leader->cta).text, who.phrase.text, waiting_verb(leader, &who));
-    DW_OBSERVE(run, blamed, leader, diagnosis);
     leader->wait.kind->explain(diagnosis, leader, true);
     if (reported != NULL) {
         note_other_groups(diagnosis, leader->cta, reported);

@@ -131,7 +131,6 @@ typedef struct dw_listener {
     /* After the counts have changed, and before the phase completes. */
     void (*mbarrier_changed)(dw_actor actor, const dw_seal *bar, dw_mbarrier_change change,
                              uint32_t amount);
-    void (*blamed)(const dw_thread *thread, dw_diagnosis *diagnosis); /* which may be NULL */
 } dw_listener;
 
 /* Tells only the observers. */

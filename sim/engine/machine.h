@@ -117,7 +117,8 @@ typedef enum dw_awaited {
     DW_AWAITS_CLUSTER,
     DW_AWAITS_MBARRIER,
     DW_AWAITS_MEMORY,
-    DW_AWAITS_TIME
+    DW_AWAITS_TIME,
+    DW_AWAITS_DELIVERY
 } dw_awaited;
 
 /* Why a thread is not running, in terms that a deadlock report can use. */

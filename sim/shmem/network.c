@@ -48,8 +48,11 @@ static void explain_delivery(dw_diagnosis *diagnosis, const dw_thread *waiter, b
     dw_detail(diagnosis, "it is only late");
 }
 
-static const dw_wait_kind awaits_delivery = {
-    .rank = 3, .problem = delivery_problem, .explain = explain_delivery, .is_endless = true};
+static const dw_wait_kind awaits_delivery = {.rank = 3,
+                                             .problem = delivery_problem,
+                                             .explain = explain_delivery,
+                                             .awaits = DW_AWAITS_DELIVERY,
+                                             .is_endless = true};
 
 /* A thread may itself deliver the signals of its own cluster, unless they are moves. */
 static bool has_to_wait(const dw_thread *self, parcel_filter *wanted, const dw_parcel *own)

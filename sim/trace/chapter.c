@@ -46,9 +46,9 @@ static void write_launch(FILE *out, const dw_trace *trace, const dw_traced_launc
 static void write_processes(const dw_scribe *scribe, const dw_log *log)
 {
     for (uint32_t rank = 0; rank < log->ranks; rank++) {
-        const dw_dim3 id = log->blocks[rank];
+
         const uint32_t pid = scribe->first_pid + rank;
-        const dw_phrase block = dw_phrase_of("block (%u,%u,%u)", id.x, id.y, id.z);
+        const dw_phrase block = log->blocks[rank];
         fprintf(scribe->out,
                 ",\n{\"ph\":\"M\",\"pid\":" DW_MARK_PID "%u,\"name\":\"process_name\","
                 "\"args\":{\"cluster\":%" PRIu64,

@@ -30,7 +30,9 @@ dw_log *dw_log_create(const dw_cluster *cluster)
     for (uint32_t row = 0; row < warps; row++) {
         log->rows[row].rank = row / run->cta_warps;
         log->rows[row].number = row % run->cta_warps;
-        log->blocks[row / run->cta_warps] = cluster->ctas[row / run->cta_warps].id;
+    }
+    for (uint32_t rank = 0; rank < log->ranks; rank++) {
+        log->blocks[rank] = dw_name_block(&cluster->ctas[rank]);
     }
     return log;
 }

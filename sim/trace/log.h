@@ -79,7 +79,7 @@ typedef struct dw_warp_log {
 typedef struct dw_log {
     struct dw_log *next;
     uint64_t index; /* the cluster's */
-    dw_dim3 blocks[DW_MAX_CLUSTER_CTAS];
+    dw_phrase blocks[DW_MAX_CLUSTER_CTAS];
     uint32_t ranks;
     uint64_t end;
     bool has_paused;

@@ -25,15 +25,26 @@ static bool begin_schedule(dw_run *run)
 {
     dw_trace *trace = trace_of(run);
     forget_schedule(trace);
-    *trace = (dw_trace){.clusters = run->cluster_count,
-                        .schedule = trace->schedule + 1,
-                        .is_first_schedule = !run->muted};
+    *trace = (dw_trace){.schedule = trace->schedule + 1, .is_first_schedule = !run->muted};
     return true;
 }
 
 static void begin_cluster(dw_cluster *cluster)
 {
     cluster->observer_state[DW_OBSERVER_TRACE] = dw_log_create(cluster);
+}
+
+static void pin_findings(dw_cluster *cluster)
+{
+    const dw_log *log = dw_log_of(cluster);
+    for (dw_diagnosis *each = cluster->diagnoses.first; each != NULL; each = each->next) {
+        const dw_thread *culprit = each->culprit;
+        if (log != NULL && each->pin.schedule == 0 && culprit != NULL &&
+            culprit->cluster == cluster) {
+            each->pin = (dw_pin){trace_of(cluster->run)->schedule, dw_row_of(culprit->warp),
+                                 log->index, dw_log_now(log)};
+        }
+    }
 }
 
 static void pause_cluster(dw_cluster *cluster)
@@ -43,7 +54,9 @@ static void pause_cluster(dw_cluster *cluster)
     if (log == NULL) {
         return;
     }
+    trace_of(cluster->run)->clusters += !log->has_paused;
     log->has_paused = true;
+    pin_findings(cluster);
     for (const dw_diagnosis *each = cluster->diagnoses.first; each != NULL; each = each->next) {
         dw_diagnosis *copy = dw_diagnoses_have(seen, each)
                                  ? NULL
@@ -91,21 +104,12 @@ static void end_cluster(dw_cluster *cluster)
     }
 }
 
-static void place_finding(const dw_thread *thread, dw_diagnosis *diagnosis)
-{
-    const dw_log *log = dw_log_of(thread->cluster);
-    if (log != NULL && diagnosis != NULL) {
-        diagnosis->pin = (dw_pin){trace_of(thread->cluster->run)->schedule,
-                                        dw_row_of(thread->warp), log->index, dw_log_now(log)};
-    }
-}
-
 static const dw_listener recorder = {
     .schedule_begins = begin_schedule,
     .cluster_begins = begin_cluster,
     .cluster_paused = pause_cluster,
     .cluster_ended = end_cluster,
-    .blamed = place_finding,
+    .findings_ready = pin_findings,
     .thread_picked = dw_trace_thread_picked,
     .fence = dw_trace_fence,
     .proxy_fence = dw_trace_proxy_fence,

@@ -10,7 +10,7 @@
 
 typedef struct dw_trace {
     dw_log *logs;      /* by the clusters' indices */
-    uint64_t clusters; /* of the launch */
+    uint64_t clusters; /* that ran */
     uint32_t schedule; /* as in dw_pin */
     bool is_first_schedule;
 

@@ -126,13 +126,13 @@ static dw_phrase name_entry(const sheet *page, const dw_log_entry *entry)
         return dw_phrase_of("%s%s", stuck, entry->name);
     }
     const dw_row *barrier = &page->log->rows[entry->barrier];
-    const dw_dim3 id = page->log->blocks[barrier->rank];
+
     const bool is_remote =
         barrier->kind == DW_ROW_MBARRIER && barrier->rank != page->log->rows[entry->row].rank;
     return dw_phrase_of(
         "%s%s%s %s%s", stuck, entry->name, entry->kind == DW_ENTRY_OPERATION ? " on" : "",
         page->tracks[entry->barrier].name.text,
-        is_remote ? dw_phrase_of(" of block (%u,%u,%u)", id.x, id.y, id.z).text : "");
+        is_remote ? dw_phrase_of(" of %s", page->log->blocks[barrier->rank].text).text : "");
 }
 
 static void write_number(FILE *out, const char *name, int64_t number, bool is_wanted)

@@ -9,7 +9,8 @@ static const char *const wait_names[] = {[DW_AWAITS_OTHER] = "waits",
                                          [DW_AWAITS_CLUSTER] = "waits for",
                                          [DW_AWAITS_MBARRIER] = "waits for",
                                          [DW_AWAITS_MEMORY] = "polls memory",
-                                         [DW_AWAITS_TIME] = "sleeps"};
+                                         [DW_AWAITS_TIME] = "sleeps",
+                                         [DW_AWAITS_DELIVERY] = "waits for a delivery"};
 
 dw_log_entry dw_trace_deed(const dw_thread *thread, dw_entry_kind kind, const char *name)
 {
@@ -28,10 +29,13 @@ static bool is_gathering(const dw_wait *wait)
     return wait->kind->awaits == DW_AWAITS_LANES || wait->kind->awaits == DW_AWAITS_WARPGROUP;
 }
 
+/* Those that one cause ends, end together. */
 static void end_wait(dw_log *log, dw_warp_log *warp, dw_entry_id cause)
 {
     if (warp->wait.name != NULL) {
-        warp->wait.end = warp->resumed != 0 ? warp->resumed : dw_log_tick(log);
+        warp->wait.end = warp->resumed != 0 ? warp->resumed
+                         : cause != 0       ? dw_log_now(log)
+                                            : dw_log_tick(log);
         warp->wait.cause = cause;
         if (warp->wait.open != 0 || !is_gathering(&warp->awaited)) {
             (void)dw_log_add(log, &warp->wait);
@@ -190,6 +194,7 @@ void dw_trace_wake(dw_log *log, uint32_t barrier)
     if (log->landings == 0 && log->running != NULL && log->running->warp->live == 0) {
         review(log, log->running->warp);
     }
+    (void)dw_log_tick(log);
     for (uint32_t row = 0; row < log->warp_count; row++) {
         if (log->warps[row].wait.barrier == barrier) {
             end_wait(log, &log->warps[row], log->warps[row].resumed == 0 ? log->cause : 0);

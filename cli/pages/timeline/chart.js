@@ -3,8 +3,9 @@
 
 const AXIS_HEIGHT = 20;
 const HEADING_HEIGHT = 22;
-const PHASE_HEIGHT = 14;
+const PHASE_HEIGHT = 13;
 const MARGIN = 10;
+const DENSE_ROWS = 18;
 
 class Chart {
   constructor(canvas) {
@@ -28,14 +29,16 @@ class Chart {
   show(cluster, spacing) {
     this.cluster = cluster;
     this.axis = makeAxis(cluster, spacing);
+    const isDense = cluster.blocks[0].rows.length > DENSE_ROWS;
+    const [warp, unit, barrier] = isDense ? [16, 44, 28] : [22, 72, 38];
     let top = AXIS_HEIGHT;
     for (const block of cluster.blocks) {
       block.top = top;
       top += cluster.blocks.length > 1 ? HEADING_HEIGHT : 0;
       for (const row of block.rows) {
         row.top = top;
-        row.pitch = Math.max(3, Math.min(15, 64 / row.levels));
-        row.height = { warp: 22, unit: Math.max(22, row.levels * row.pitch + 6) }[row.kind] ?? 38;
+        row.pitch = Math.max(3, Math.min(15, unit / row.levels));
+        row.height = { warp, unit: row.levels * row.pitch + 7 }[row.kind] ?? barrier;
         top += row.height;
       }
     }
@@ -82,7 +85,8 @@ class Chart {
       return { x, y: row.top + 4 + item.level * row.pitch, width, height: row.pitch - 1 };
     }
     const width = type === "wait" ? Math.max(1, this.x(item.end) - x) : 0;
-    return { x, y: row.top + 3, width, height: 16 };
+    const height = Math.min(16, row.height - 3);
+    return { x, y: row.top + (row.height - height + 1) / 2, width, height };
   }
 
   // Small things lie on top of long ones, and are easier to miss.
@@ -148,8 +152,10 @@ class Chart {
     this.fill(colour, stuck ? 0.18 : 0.35, x, y, width, height);
     if (stuck) this.hatch(colour, x, y, width, height);
     const phase = item.barrier ? `${item.name}, phase ${item.phase}` : item.name;
-    this.label([phase, item.name, item.barrier?.name ?? "waits"], x, x + width, y + height / 2,
-               { font: stuck ? "bold 11px" : "11px" });
+    const name = item.barrier?.name ?? "waits";
+    const texts = stuck ? [phase, item.name, `stuck: ${name}`, "stuck"] : [phase, item.name, name, name.replace(/^.*\./, "")];
+    const start = item.unfinished ? this.x(this.cluster.stop) + 8 : x;
+    this.label(texts, start < this.width ? start : x, x + width, y + height / 2, { font: stuck ? "bold 11px" : "11px" });
   }
 
   drawOperation(item, { x, y, width, height }) {
@@ -173,7 +179,7 @@ class Chart {
       this.pen.fillStyle = hue;
       this.pen.fill();
     } else if (item.name.startsWith("arrives")) {
-      this.path([[x - 5, y + 3], [x + 5, y + 3], [x, y + 13]], { fill: hue, stroke: text, width: 0.5 });
+      this.path([[x - 5, middle - 5], [x + 5, middle - 5], [x, middle + 5]], { fill: hue, stroke: text, width: 0.5 });
     } else if (item.name.startsWith("passes")) {
       this.path([[x - 4, middle], [x, middle - 5], [x + 4, middle], [x, middle + 5]],
                 { fill: panel, stroke: hue, width: 2 });
@@ -209,8 +215,9 @@ class Chart {
     this.drawSteps(row, "pending", { stroke: hue, width: 1.5 }, (counts, from, to, y, floor) => {
       const { pending, bytes } = counts;
       const owed = bytes ? `, ${bytes} B` : "";
+      const isLow = floor - y < 10 && y - row.top - PHASE_HEIGHT >= 9;
       this.fill(hue, 0.12, from, y, to - from, floor - y);
-      this.label([`${pending} pending${owed}`, `${pending}${owed}`], from, to, floor - 7,
+      this.label([`${pending} pending${owed}`, `${pending}${owed}`], from, to, isLow ? y - 5 : floor - 4,
                  { colour: this.colours.muted, font: "10px" });
     });
     this.drawSteps(row, "bytes", { stroke: this.colours.text, width: 1.2, dash: [2, 2] });
@@ -221,7 +228,7 @@ class Chart {
     if (row.life) {
       const from = this.x(row.life.begin);
       const to = this.x(Math.min(row.life.end, this.cluster.stop));
-      this.fill(this.colours.muted, 0.7, from, row.top + 10, to - from, 2);
+      this.fill(this.colours.muted, 0.7, from, row.top + row.height / 2, to - from, 1.5);
     }
     if (row.counts.length > 0) this.drawBarrier(row);
     for (const item of row.items) {
@@ -249,25 +256,27 @@ class Chart {
 
   drawArrows(selected) {
     const crowded = this.plotWidth / this.span < 2;
-    for (const wait of this.cluster.items.filter((item) => item.cause)) {
-      const chosen = wait === selected || wait.cause === selected;
-      this.pen.globalAlpha = chosen ? 1 : crowded ? 0.12 : 0.55;
+    const waits = this.cluster.items.filter((item) => item.cause);
+    const isChosen = (wait) => wait === selected || wait.cause === selected;
+    for (const wait of [...waits.filter((each) => !isChosen(each)), ...waits.filter(isChosen)]) {
+      const chosen = isChosen(wait);
+      this.pen.globalAlpha = chosen ? 1 : crowded ? 0.1 : 0.7;
       this.drawArrow(this.endOf(wait.cause), this.endOf(wait),
-                     chosen ? this.colours.accent : this.colours.text, chosen ? 2 : 1);
+                     chosen ? this.colours.accent : this.colours.muted, chosen ? 2 : 1);
     }
     this.pen.globalAlpha = 1;
     if (selected?.type === "operation") {
       const { x, y } = this.box(selected);
-      this.drawArrow([x, selected.warp.top + 11], [x, y], this.colours.accent, 1);
+      this.drawArrow([x, selected.warp.top + selected.warp.height / 2], [x, y], this.colours.accent, 1);
     }
   }
 
   drawFinding(finding) {
-    const { x, y } = this.box(finding);
+    const { x, y, height } = this.box(finding);
     const colour = this.colours[finding.severity === "error" ? "danger" : "warning"];
     this.path([[x, 0], [x, this.fullHeight]], { stroke: colour, width: 1.5, dash: [5, 3] });
-    this.fill(colour, 1, x - 7, y, 14, 16);
-    this.label(["!"], x - 6, x + 9, y + 9, { colour: this.colours.panel, font: "bold 13px" });
+    this.fill(colour, 1, x - 7, y, 14, height);
+    this.label(["!"], x - 7, x + 9, y + height / 2 + 1, { colour: this.colours.panel, font: "bold 13px" });
   }
 
   drawCut(cut) {

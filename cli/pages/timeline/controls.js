@@ -1,7 +1,7 @@
 // What is shown and selected, and how the user changes it.
 "use strict";
 
-const PIXELS_PER_EVENT = 9;
+const PIXELS_PER_EVENT = 10;
 const byId = (id) => document.getElementById(id);
 const trace = readTrace(JSON.parse(byId("data").textContent));
 const chart = new Chart(byId("canvas"));
@@ -27,10 +27,13 @@ function zoom(factor, around) {
 
 function reveal(item) {
   const [begin, end] = [item.begin, item.end].map(chart.axis.position);
-  if (end < chart.from || begin > chart.from + chart.span) chart.look(begin - chart.span / 2, chart.span);
+  if (end < chart.from || begin > chart.from + chart.span * 0.95) chart.look(begin - chart.span / 3, chart.span);
+  if (item.type === "finding") chart.look(begin - chart.span / 3, chart.span);
   const { frame } = chart;
   const lowest = item.row.top + item.row.height - chart.height;
-  frame.scrollTop = Math.min(Math.max(frame.scrollTop, lowest), item.row.top - AXIS_HEIGHT);
+  if (frame.scrollTop < lowest || frame.scrollTop > item.row.top - AXIS_HEIGHT) {
+    frame.scrollTop = Math.max(lowest, item.row.block.top - AXIS_HEIGHT);
+  }
 }
 
 // An item's effect on its barrier comes a tick after it.

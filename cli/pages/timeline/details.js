@@ -29,18 +29,27 @@ function excerpt(launch, place) {
   const indent = Math.min(...found.lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
   const lines = found.lines.map((line, i) => element(found.first + i === own ? "mark" : "span", {},
     `${String(found.first + i).padStart(String(own + 4).length)}  ${line.slice(indent)}`));
-  return [heading, element("pre", { className: "code", tabIndex: 0 }, ...lines)];
+  return [heading, element("pre", { className: "code" }, ...lines)];
 }
 
-function barrierTable(cluster, time) {
-  const cells = (tag, ...texts) => element("tr", {}, ...texts.map((text) => element(tag, {}, `${text}`)));
-  const rows = cluster.rows.flatMap((row) => {
+const cells = (tag, ...texts) => element("tr", {}, ...texts.map((text) => element(tag, {}, `${text}`)));
+
+function barriersOf(block, time) {
+  const rows = block.rows.flatMap((row) => {
     const counts = countsAt(row, time);
     const phase = row.phases.find((each) => each.begin <= time && time <= each.end);
     return counts && phase
-      ? [cells("td", nameOf(row), counts.phase, `${counts.pending} of ${phase.expected}`, counts.bytes ?? "")]
+      ? [cells("td", row.name, counts.phase, `${counts.pending} of ${phase.expected}`, counts.bytes ?? "")]
       : [];
   });
+  const heading = element("tr", {}, element("th", { colSpan: 4 }, block.name));
+  return rows.length > 0 && block.cluster.blocks.length > 1 ? [heading, ...rows] : rows;
+}
+
+// The selection's own block comes first.
+function barrierTable(cluster, time, own) {
+  const blocks = [...cluster.blocks].sort((a, b) => (b === own) - (a === own));
+  const rows = blocks.flatMap((block) => barriersOf(block, time));
   if (rows.length === 0 || cluster.cuts.some((cut) => cut.begin < time && time < cut.until)) return [];
   return [element("h2", {}, `Barriers at step ${stepOf(Math.min(time, cluster.stop), cluster)}`),
           element("table", {}, cells("th", "barrier", "phase", "pending", "bytes"), ...rows)];
@@ -74,7 +83,7 @@ function relations(item, cluster, select) {
   const woken = cluster.items.filter((each) => each.cause === item);
   return [item.cause && link("Woken by: ", item.cause),
           woken.length > 0 && element("p", {},
-            `It completes the phase, and wakes ${woken.map((each) => nameOf(each.row)).join(", ")}.`)];
+            `It completes the phase, and wakes ${woken.map((each) => each.row.block === item.row.block ? each.row.name : nameOf(each.row)).join(", ")}.`)];
 }
 
 function describeItem(item, launch, cluster, select) {
@@ -100,6 +109,6 @@ function introduction() {
 
 function describe({ launch, cluster, item, time }, select) {
   const own = item ? describeItem(item, launch, cluster, select) : time === undefined ? introduction() : [];
-  const barriers = time === undefined ? [] : barrierTable(cluster, time);
+  const barriers = time === undefined ? [] : barrierTable(cluster, time, item?.row?.block);
   return (own.length + barriers.length > 0 ? [...own, ...barriers] : introduction()).filter(Boolean);
 }

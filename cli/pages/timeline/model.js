@@ -104,7 +104,7 @@ function roomOfMoments(cluster) {
   const give = (time, wanted) => room.set(time, Math.max(wanted, room.get(time) ?? 0));
   for (const item of cluster.items) {
     give(item.begin, item.type === "wait" ? 0.5 : 1);
-    if (item.type === "wait") give(item.end, 0.35);
+    if (item.type === "wait") give(item.end, 0.6);
     if (item.type === "operation") give(item.end - 1, 1);
   }
   for (const cut of cluster.cuts.filter((each) => each.until > each.begin)) {
@@ -112,7 +112,7 @@ function roomOfMoments(cluster) {
     give(cut.until, 16);
   }
   give(cluster.stop, 1);
-  if (cluster.end > cluster.stop) give(cluster.end, Math.min(30, 4 + room.size / 2));
+  if (cluster.end > cluster.stop) give(cluster.end, Math.min(30, 4 + room.size * 0.6));
   return room;
 }
 
