@@ -12,7 +12,7 @@ endforeach()
 file(CONFIGURE OUTPUT kind_files.c @ONLY CONTENT
   "#include \"kinds.h\"\n\nconst kind_file kind_files[] = {\n@rows@    {0},\n};\n")
 
-add_library(drywarp_cli_common OBJECT command.c keep.c ptx/fields.c)
+add_library(drywarp_cli_common OBJECT command.c files.c keep.c ptx/fields.c)
 target_include_directories(drywarp_cli_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_executable(drywarp_cli

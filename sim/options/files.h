@@ -13,7 +13,4 @@ bool is_same_file(const char *a, const char *b);
 
 bool write_whole(const char *path, const void *bytes, size_t size);
 
-/* Of two folders relative to the command's, the one that holds `file`; or NULL. */
-const char *find_own_folder(const char *installed, const char *built, const char *file);
-
 #endif
