@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+bool bench_gemm_mma(void);
+bool bench_gemm_wgmma(void);
 bool bench_barrier(void);
 bool bench_large_grid(void);
 bool bench_resident_grid(void);

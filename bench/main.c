@@ -15,6 +15,8 @@ typedef struct benchmark {
 } benchmark;
 
 static const benchmark benchmarks[] = {
+    {"gemm-mma", "a 1024-cubed f16 GEMM by cp.async, ldmatrix and mma.sync", bench_gemm_mma},
+    {"gemm-wgmma", "a 1024-cubed f16 GEMM by TMA and wgmma", bench_gemm_wgmma},
     {"barrier", "256 threads cross a barrier in a loop", bench_barrier},
     {"large-grid", "100,000 CTAs of 256 threads use shared memory and barriers", bench_large_grid},
     {"resident-grid", "270,336 resident threads cross a grid barrier", bench_resident_grid},

@@ -8,11 +8,21 @@
 #include <time.h>
 #include <unistd.h>
 
-double now_seconds(void)
+static double seconds_on(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double now_seconds(void)
+{
+    return seconds_on(CLOCK_MONOTONIC);
+}
+
+double cpu_seconds(void)
+{
+    return seconds_on(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 static double peak_of(const struct rusage *usage)

@@ -8,6 +8,9 @@
 /* Wall-clock time since some fixed moment. */
 double now_seconds(void);
 
+/* The CPU time that all threads of this process have used, in the kernel too. */
+double cpu_seconds(void);
+
 /* The most memory that this process has had resident, in units of 10^6 bytes. */
 double peak_megabytes(void);
 

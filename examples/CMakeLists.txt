@@ -28,7 +28,7 @@ function(add_example name oldest_sm)
   drywarp_target_kernels(${name}_hw BACKEND hw SOURCES ${name}/kernel.c)
 endfunction()
 
-add_example(gemm 80 main.c)
+add_example(gemm 80 main.c run.c)
 add_example(cluster_exchange 90 main.c inputs.c)
 add_example(hopper_gemm 90a main.c)
 add_example(attention 90a main.c check.c)

@@ -24,7 +24,7 @@ static bool check_element(gemm_shape shape, const double *a, const double *b, co
     double expected = 0;
     double magnitude = 0;
     for (size_t k = 0; k < shape.k; k++) {
-        const double product = a[row * shape.k + k] * b[k * shape.n + column];
+        const double product = a[row * shape.k + k] * b[column * shape.k + k];
         expected += product;
         magnitude += fabs(product);
     }
@@ -38,11 +38,21 @@ static bool check_element(gemm_shape shape, const double *a, const double *b, co
     return false;
 }
 
+/* B by columns, so that a dot product reads neighbours. */
+static double *widen_transposed(gemm_shape shape, const uint16_t *b)
+{
+    double *wide = example_allocate(sizeof *wide * shape.k * shape.n);
+    for (size_t k = 0; wide != NULL && k < shape.k; k++)
+        for (size_t column = 0; column < shape.n; column++)
+            wide[column * shape.k + k] = dw_float_from_f16(b[k * shape.n + column]);
+    return wide;
+}
+
 bool gemm_check(gemm_shape shape, const uint16_t *a, const uint16_t *b, const float *c,
                 double rounding)
 {
     double *wide_a = example_widen_f16(a, (size_t)shape.m * shape.k);
-    double *wide_b = example_widen_f16(b, (size_t)shape.k * shape.n);
+    double *wide_b = widen_transposed(shape, b);
     bool agrees = wide_a != NULL && wide_b != NULL;
     for (size_t i = 0; agrees && i < (size_t)shape.m * shape.n; i++)
         agrees = check_element(shape, wide_a, wide_b, c, rounding, i);

@@ -17,4 +17,8 @@ typedef struct gemm_args {
 DW_DECLARE_KERNEL(gemm);
 DW_EXTERN dw_launch_config gemm_config(gemm_shape shape);
 
+/* Runs the kernel on matrices in host memory. */
+DW_EXTERN bool gemm_run(gemm_shape shape, bool wrong_parity, const uint16_t *a, const uint16_t *b,
+                        float *c);
+
 #endif

@@ -7,36 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The three matrices, all on the host or all on the device. */
 typedef struct matrices {
     uint16_t *a, *b;
     float *c;
 } matrices;
 
-/* The API says on stderr why a call failed, so here a failure only has to stop the run. */
-static bool multiply_on_device(gemm_shape shape, matrices host, bool wrong_parity)
-{
-    const size_t a_bytes = sizeof *host.a * shape.m * shape.k;
-    const size_t b_bytes = sizeof *host.b * shape.k * shape.n;
-    const size_t c_bytes = sizeof *host.c * shape.m * shape.n;
-    const matrices device = {example_upload(host.a, a_bytes), example_upload(host.b, b_bytes),
-                             dw_malloc(c_bytes)};
-    const gemm_args args = {shape, device.a, device.b, device.c, wrong_parity};
-    const dw_launch_config config = gemm_config(shape);
-
-    const bool ran = device.a && device.b && device.c &&
-                     dw_launch(&gemm, &config, &args) == DW_OK &&
-                     dw_memcpy_to_host(host.c, device.c, c_bytes) == DW_OK;
-    dw_free(device.a);
-    dw_free(device.b);
-    dw_free(device.c);
-    return ran;
-}
-
 static bool run(gemm_shape shape, matrices host, bool wrong_parity)
 {
     gemm_make_inputs(shape, host.a, host.b);
-    if (!multiply_on_device(shape, host, wrong_parity) ||
+    if (!gemm_run(shape, wrong_parity, host.a, host.b, host.c) ||
         !gemm_check(shape, host.a, host.b, host.c, 0))
         return false;
     printf("gemm %" PRIu32 "x%" PRIu32 "x%" PRIu32 " on %s: agrees with double precision; "
