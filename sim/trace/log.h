@@ -102,6 +102,10 @@ typedef struct dw_log {
     dw_warp_log *warps;
     uint64_t ticks;
     const dw_thread *running;
+    struct dw_timed_access {
+        dw_actor actor;
+        uint64_t time;
+    } accesses[2];     /* the latest, and the one before */
     dw_entry_id cause; /* the latest arrival, exit or landing */
     uint32_t landings; /* that are under way, one within another */
 } dw_log;

@@ -34,6 +34,29 @@ static void begin_cluster(dw_cluster *cluster)
     cluster->observer_state[DW_OBSERVER_TRACE] = dw_log_create(cluster);
 }
 
+static void note_access(const dw_thread *thread, const dw_place *place, const dw_access *access)
+{
+    (void)place;
+    (void)access;
+    dw_log *log = dw_log_of(thread->cluster);
+    if (log != NULL) {
+        log->accesses[1] = log->accesses[0];
+        log->accesses[0] = (struct dw_timed_access){dw_actor_of(thread), dw_log_now(log)};
+    }
+}
+
+/* The checker may judge a store only once it has seen the value, at the next access or later. */
+static uint64_t time_of(const dw_log *log, const dw_diagnosis *finding)
+{
+    for (size_t i = 0; i < 2 && finding->kind == DW_KIND_RACE; i++) {
+        const dw_actor actor = log->accesses[i].actor;
+        if (actor.thread == finding->culprit && actor.where == finding->where) {
+            return log->accesses[i].time;
+        }
+    }
+    return dw_log_now(log);
+}
+
 static void pin_findings(dw_cluster *cluster)
 {
     const dw_log *log = dw_log_of(cluster);
@@ -42,7 +65,7 @@ static void pin_findings(dw_cluster *cluster)
         if (log != NULL && each->pin.schedule == 0 && culprit != NULL &&
             culprit->cluster == cluster) {
             each->pin = (dw_pin){trace_of(cluster->run)->schedule, dw_row_of(culprit->warp),
-                                 log->index, dw_log_now(log)};
+                                 log->index, time_of(log, each)};
         }
     }
 }
@@ -109,6 +132,7 @@ static const dw_listener recorder = {
     .cluster_begins = begin_cluster,
     .cluster_paused = pause_cluster,
     .cluster_ended = end_cluster,
+    .access = note_access,
     .findings_ready = pin_findings,
     .thread_picked = dw_trace_thread_picked,
     .fence = dw_trace_fence,

@@ -119,6 +119,7 @@ static const dw_thread *waiter_of(const dw_warp *warp)
 static void begin_wait(dw_log *log, dw_warp_log *own, const dw_thread *waiter)
 {
     own->awaited = waiter->wait;
+    own->chain = is_gathering(&waiter->wait) ? own->chain : 0;
     own->wait = dw_trace_deed(waiter, DW_ENTRY_WAIT, wait_names[waiter->wait.kind->awaits]);
     own->wait.begin = dw_log_tick(log);
     for (uint32_t lanes = waiter->warp->live; lanes != 0; lanes &= lanes - 1) {

@@ -69,7 +69,7 @@ class PageTest(unittest.TestCase):
     def run_program(cls, name, *arguments, status=0):
         """Runs a built program in `folder`, and returns its standard output."""
         done = subprocess.run([cls.programs / name, *arguments], cwd=cls.folder, check=False,
-                              capture_output=True, text=True)
+                              capture_output=True, text=True, errors="replace")
         if done.returncode != status:
             raise AssertionError(f"{name} ended with status {done.returncode}:\n{done.stderr}")
         return done.stdout

@@ -30,14 +30,14 @@ class Chart {
     this.cluster = cluster;
     this.axis = makeAxis(cluster, spacing);
     const isDense = cluster.blocks[0].rows.length > DENSE_ROWS;
-    const [warp, unit, barrier] = isDense ? [16, 44, 28] : [22, 72, 38];
+    const [warp, unit, barrier] = isDense ? [16, 64, 32] : [22, 72, 38];
     let top = AXIS_HEIGHT;
     for (const block of cluster.blocks) {
       block.top = top;
       top += cluster.blocks.length > 1 ? HEADING_HEIGHT : 0;
       for (const row of block.rows) {
         row.top = top;
-        row.pitch = Math.max(3, Math.min(15, unit / row.levels));
+        row.pitch = Math.max(row.levels > 32 ? 2 : 5, Math.min(15, unit / row.levels));
         row.height = { warp, unit: row.levels * row.pitch + 7 }[row.kind] ?? barrier;
         top += row.height;
       }
@@ -188,19 +188,30 @@ class Chart {
     }
   }
 
-  drawSteps(row, field, style, write) {
-    const most = row.counts.reduce((sofar, each) => Math.max(sofar, Math.abs(each[field] ?? 0)), 0);
+  // The stretches in view over which a count stays the same, each at its height.
+  stretches(row, field) {
+    const most = row.counts.reduce((sofar, each) => Math.max(sofar, Math.abs(each[field] ?? 0)), 1);
     const floor = row.top + row.height - 2;
-    const first = Math.max(0, row.counts.indexOf(countsAt(row, this.axis.time(this.from))));
-    const points = [];
-    for (let i = first; most > 0 && i < row.counts.length && !(points.at(-1)?.[0] > this.width); i++) {
-      const counts = row.counts[i];
-      const [from, to] = [this.x(counts.begin), this.x(row.counts[i + 1]?.begin ?? this.cluster.end)];
-      const y = floor - (Math.abs(counts[field]) / most) * (row.height - PHASE_HEIGHT - 5);
-      points.push([from, y], [to, y]);
-      write?.(counts, from, to, y, floor);
+    const heightOf = (counts) => floor - (Math.abs(counts[field] ?? 0) / most) * (row.height - PHASE_HEIGHT - 5);
+    return row.counts.map((counts, i) => ({
+      counts, floor, y: heightOf(counts), before: heightOf(row.counts[i - 1] ?? counts),
+      from: this.x(counts.begin), to: this.x(row.counts[i + 1]?.begin ?? this.cluster.end),
+    })).filter(({ from, to }) => to >= this.left && from <= this.width);
+  }
+
+  drawCounts(row) {
+    const hue = this.hues[row.hue];
+    for (const { counts, from, to, y, before } of this.stretches(row, "bytes")) {
+      this.path([[from, before], [from, y], [counts.bytes ? to : from, y]],
+                { stroke: this.colours.text, width: 1.2, dash: [2, 2] });
     }
-    this.path(points, style);
+    for (const { counts: { pending, bytes }, from, to, y, before, floor } of this.stretches(row, "pending")) {
+      const owed = bytes ? `, ${bytes} B` : "";
+      this.fill(hue, 0.12, from, y, to - from, floor - y);
+      this.path([[from, before], [from, y], [to, y]], { stroke: hue, width: 1.5 });
+      this.label([`${pending} pending${owed}`, `${pending}${owed}`], from, to, floor - y < 8 ? y - 6 : floor - 5,
+                 { colour: this.colours.muted, font: "10px" });
+    }
   }
 
   drawBarrier(row) {
@@ -212,15 +223,7 @@ class Chart {
       this.fill(hue, number % 2 ? 0.5 : 0.25, from, row.top + 1, to - from, PHASE_HEIGHT - 1);
       this.label([phase.name, number], from, to, row.top + 8, { font: "10px" });
     }
-    this.drawSteps(row, "pending", { stroke: hue, width: 1.5 }, (counts, from, to, y, floor) => {
-      const { pending, bytes } = counts;
-      const owed = bytes ? `, ${bytes} B` : "";
-      const isLow = floor - y < 10 && y - row.top - PHASE_HEIGHT >= 9;
-      this.fill(hue, 0.12, from, y, to - from, floor - y);
-      this.label([`${pending} pending${owed}`, `${pending}${owed}`], from, to, isLow ? y - 5 : floor - 4,
-                 { colour: this.colours.muted, font: "10px" });
-    });
-    this.drawSteps(row, "bytes", { stroke: this.colours.text, width: 1.2, dash: [2, 2] });
+    this.drawCounts(row);
   }
 
   drawRow(row) {

@@ -15,6 +15,7 @@ function redraw() {
 
 function look(from, span = chart.span) {
   chart.look(from, span);
+  state.scale = chart.plotWidth / chart.span;
   redraw();
 }
 
@@ -74,7 +75,8 @@ function showCluster(cluster) {
   showNotices();
   if (cluster) {
     chart.show(cluster, byId("spacing").value);
-    chart.look(0, chart.plotWidth / PIXELS_PER_EVENT);
+    state.scale = PIXELS_PER_EVENT;
+    chart.look(0, chart.plotWidth / state.scale);
   }
   select();
 }
@@ -173,10 +175,9 @@ function listen() {
 // A change of width keeps the scale, and the selection in view.
 function adapt() {
   if (state.cluster) {
-    const before = chart.plotWidth;
     chart.readColours();
     chart.resize();
-    chart.look(chart.from, (chart.span * chart.plotWidth) / before);
+    chart.look(chart.from, chart.plotWidth / state.scale);
     if (state.item?.row) reveal(state.item);
     redraw();
   }
