@@ -27,9 +27,10 @@ DW_INLINE int32_t dw_team_member(dw_team team, int32_t index)
 /* The reverse: a PE's number in the team; -1 if it is no member. */
 DW_INLINE int32_t dw_team_index(dw_team team, int32_t pe)
 {
-    const int64_t distance = (int64_t)pe - team.start;
-    const int64_t index = team.stride == 0 ? 0 : distance / team.stride;
-    return index >= 0 && index < team.size && index * team.stride == distance ? (int32_t)index : -1;
+    const int64_t from_start = (int64_t)pe - team.start;
+    const int64_t index = team.stride == 0 ? 0 : from_start / team.stride;
+    return index >= 0 && index < team.size && index * team.stride == from_start ? (int32_t)index
+                                                                                : -1;
 }
 
 /* The number in `to` of the PE that is member `index` of `from`; -1 unless it is in both. */

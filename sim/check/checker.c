@@ -5,6 +5,7 @@
 
 #include "check/barriers.h"
 #include "check/footprints.h"
+#include "check/mbarrier_life.h"
 #include "check/ordering.h"
 #include "check/peers.h"
 #include "check/phases.h"

@@ -1,6 +1,6 @@
 #include "check/peers.h"
 
-#include "check/phases.h"
+#include "check/mbarrier_life.h"
 #include "engine/cluster.h"
 
 /* A thread's latest visit to one CTA. */

@@ -2,88 +2,10 @@
 
 #include <string.h>
 
+#include "check/mbarrier_life.h"
 #include "check/ordering.h"
-#include "check/peers.h"
+#include "check/phase_watch.h"
 #include "engine/cluster.h"
-
-typedef enum use_kind {
-    USE_ARRIVAL,
-    USE_DELIVERY, /* lowers the tx-count */
-    USE_PARTIAL,  /* an arrival that must not be the last */
-    USE_HOLD,     /* raises a count, and so must not come after the last arrival */
-    USE_WAIT,
-    USE_TEST /* a wait that may be tried only once, so that missing its phase is no fault */
-} use_kind;
-
-typedef struct use {
-    dw_actor actor;
-    uint32_t time;
-    uint32_t phase; /* that it signals, or that is current when it passes */
-    use_kind kind;
-    uint32_t released; /* for a signal, the time of its own release */
-} use;
-
-typedef struct dw_phase_watch {
-    struct dw_phase_watch *next;
-    const dw_cta *cta;
-    uint32_t offset;
-    uint32_t actor;
-    /* Phases are numbered on through all lives of the barrier, so that its clock never goes back.
-     */
-    uint32_t phase;
-    uint32_t first_phase;
-
-    use init;
-    uint32_t init_fenced_at; /* 0 if it was not */
-
-    use *uses; /* the waits that are still open, and the signals of this phase and the last two */
-    uint32_t use_count;
-    uint32_t use_capacity;
-    bool has_holds;
-    bool has_guarded_bytes;
-    uint8_t async_phases; /* bit n: the phase n + 1 before this one had an async signal */
-    bool overrun;         /* its phases mean nothing now, so further findings would only be noise */
-    use last_async;       /* its phase is the first that is after it */
-    use last_delivery;    /* from a peer */
-
-    dw_gather released;   /* as a waiter at CTA scope gets it */
-    dw_gather from_peers; /* what cluster scope adds */
-    dw_gather arrivals;   /* since the phase's first signal of another kind */
-    dw_view *passed[DW_REACH_GPU];
-} phase_watch;
-
-static phase_watch *watch_of(const dw_seal *bar)
-{
-    return bar->listener_state;
-}
-
-static dw_phrase name_of(const phase_watch *bar, const dw_thread *reader)
-{
-    return dw_name_shared(bar->cta, bar->offset, reader->cta);
-}
-
-static uint32_t phase_number(const phase_watch *bar)
-{
-    return bar->phase - bar->first_phase;
-}
-
-static use use_now(const dw_thread *thread, uint32_t phase, use_kind kind)
-{
-    return (use){dw_actor_of(thread), dw_time_of(thread), phase, kind, 0};
-}
-
-static bool is_before(const use *earlier, const dw_clock *executed)
-{
-    return dw_clock_get(executed, DW_LOCAL_LEVELS, dw_actor_id(earlier->actor.thread)) >=
-           earlier->time;
-}
-
-/* Whether the thread is after a wait that saw the barrier reach `phase`. */
-static bool has_seen(const dw_thread *thread, const phase_watch *bar, uint32_t phase)
-{
-    return phase <= bar->first_phase ||
-           dw_clock_get(dw_known_to(thread)->executed, DW_LOCAL_LEVELS, bar->actor) >= phase;
-}
 
 bool dw_knows_phase(const dw_thread *thread, const dw_seal *bar)
 {
@@ -104,87 +26,6 @@ static void remember(phase_watch *bar, use entry)
         bar->uses = last != NULL ? memcpy(grown, bar->uses, bar->use_count * sizeof *grown) : grown;
     }
     bar->uses[bar->use_count++] = entry;
-}
-
-static void forget_clocks(phase_watch *bar)
-{
-    dw_gather_clear(&bar->released);
-    dw_gather_clear(&bar->from_peers);
-    dw_gather_clear(&bar->arrivals);
-    dw_view_assign(&bar->passed[DW_REACH_CTA], NULL);
-    dw_view_assign(&bar->passed[DW_REACH_CLUSTER], NULL);
-}
-
-void dw_check_mbarrier_init(const dw_thread *thread, dw_seal *bar, const dw_place *place)
-{
-    dw_cluster_watch *cluster = dw_watch_of(thread->cluster);
-    cluster->tracks_execution = true;
-    phase_watch *watch = watch_of(bar);
-    if (watch == NULL) {
-        dw_cta_watch *cta = dw_cta_watch_of(place->cta);
-        watch = dw_cluster_take(thread->cluster, sizeof *watch);
-        *watch = (phase_watch){.next = cta->mbarriers,
-                               .cta = place->cta,
-                               .offset = dw_shared_offset(place),
-                               .actor = DW_MBARRIER_ACTORS + cluster->numbered_actors++};
-        cta->mbarriers = watch;
-        bar->listener_state = watch;
-    }
-    forget_clocks(watch);
-    watch->first_phase = watch->phase;
-    watch->init = use_now(thread, watch->phase, USE_ARRIVAL);
-    watch->init_fenced_at = 0;
-    watch->use_count = 0;
-    watch->has_holds = watch->has_guarded_bytes = false;
-}
-
-void dw_check_init_fence(const dw_thread *thread)
-{
-    for (phase_watch *bar = dw_cta_watch_of(thread->cta)->mbarriers; bar != NULL; bar = bar->next) {
-        if (bar->init.actor.thread == thread && bar->init_fenced_at == 0) {
-            bar->init_fenced_at = dw_time_of(thread);
-        }
-    }
-}
-
-static void check_initialized(const dw_thread *thread, const phase_watch *bar)
-{
-    const dw_thread *initializer = bar->init.actor.thread;
-    if (thread == initializer || is_before(&bar->init, dw_known_to(thread)->memory) ||
-        (bar->init_fenced_at != 0 && dw_runs_after(thread, initializer, bar->init_fenced_at))) {
-        dw_check_visit(thread, bar->cta, bar->offset);
-        return;
-    }
-    dw_diagnosis *diagnosis = dw_blame_once(
-        dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_UNINITIALIZED,
-        "this use of %s is not ordered after its initialization", name_of(bar, thread).text);
-    dw_note(diagnosis, bar->init.actor.where, "%s initialized it here",
-            dw_name_thread(initializer, thread->cta).text);
-    if (dw_runs_after(thread, initializer, bar->init.time)) {
-        dw_help(diagnosis, "only relaxed operations lie between them: that thread needs "
-                           "dw_fence_mbarrier_init or a release");
-    }
-}
-
-void dw_check_mbarrier_inval(const dw_thread *thread, dw_seal *bar)
-{
-    const phase_watch *watch = watch_of(bar);
-    check_initialized(thread, watch);
-    const use *late = has_seen(thread, watch, watch->last_async.phase) ? NULL : &watch->last_async;
-    for (uint32_t i = 0; late == NULL && i < watch->use_count; i++) {
-        late = dw_runs_after(thread, watch->uses[i].actor.thread, watch->uses[i].time)
-                   ? NULL
-                   : &watch->uses[i];
-    }
-    if (late != NULL) {
-        dw_diagnosis *diagnosis =
-            dw_blame_once(late->actor, thread->where, DW_KIND_MBARRIER_UNINITIALIZED,
-                          "this use of %s is not ordered before its invalidation",
-                          name_of(watch, late->actor.thread).text);
-        dw_note(diagnosis, thread->where, "%s invalidated it here",
-                dw_name_thread(thread, late->actor.thread->cta).text);
-        dw_help(diagnosis, "invalidate it only after every thread has finished with it");
-    }
 }
 
 /* Whether the barrier has reached `phase`, this one or the last, in every schedule. Knowing all the
@@ -280,7 +121,7 @@ static void publish_signal(const dw_thread *thread, phase_watch *bar, const dw_s
 void dw_check_signal(const dw_thread *thread, dw_seal *bar, const dw_signal *signal)
 {
     phase_watch *watch = watch_of(bar);
-    check_initialized(thread, watch);
+    dw_check_initialized(thread, watch);
     check_phase_is_fixed(thread, watch, signal);
     const use_kind kind = kind_of(signal);
     remember(watch, use_now(thread, watch->phase, kind));
@@ -435,9 +276,8 @@ static void observe_phase(const dw_thread *thread, const phase_watch *bar,
         dw_order_observe(thread, near, DW_REACH_CTA, true);
     } else if (near != NULL) {
         /* The idiom is for a wait at CTA scope, not for a fence. */
-        const dw_gather strictly = {.knows = {near->knows.executed, near->knows.strict,
-                                              near->knows.strict, near->knows.foreign,
-                                              near->knows.fenced, near->knows.foreign_fenced}};
+        dw_gather strictly = {.knows = near->knows};
+        strictly.knows.memory = near->knows.strict;
         dw_view *view = dw_gather_snapshot(thread->cluster, &strictly);
         dw_order_observe(thread, view, DW_REACH_CTA, false);
         dw_view_release(view);
@@ -453,7 +293,7 @@ void dw_check_phase_wait(const dw_thread *thread, dw_seal *bar, const dw_phase_w
     phase_watch *watch = watch_of(bar);
     const uint32_t passes_in = watch->phase + !wait->passed;
     if (!wait->resumed) {
-        check_initialized(thread, watch);
+        dw_check_initialized(thread, watch);
         if (wait->insists && wait->by_parity) {
             check_not_early(thread, watch, passes_in);
         }
@@ -466,26 +306,5 @@ void dw_check_phase_wait(const dw_thread *thread, dw_seal *bar, const dw_phase_w
     }
     if (wait->passed) {
         observe_phase(thread, watch, wait);
-    }
-}
-
-void dw_check_deliveries_seen(const dw_cta *cta, const dw_clock *executed)
-{
-    for (const phase_watch *bar = dw_cta_watch_of(cta)->mbarriers; bar != NULL; bar = bar->next) {
-        const use *delivery = &bar->last_delivery;
-        if (dw_clock_get(executed, DW_LOCAL_LEVELS, bar->actor) < delivery->phase) {
-            dw_diagnosis *diagnosis = dw_blame_once(
-                delivery->actor, DW_NOWHERE, DW_KIND_PEER_LIFETIME,
-                "this may still be in flight when its target, %s, exits", dw_name_block(cta).text);
-            dw_help(diagnosis, "the target must wait on %s before it exits",
-                    dw_name_shared(cta, bar->offset, cta).text);
-        }
-    }
-}
-
-void dw_phases_forget_cta(dw_cta_watch *cta)
-{
-    for (phase_watch *bar = cta->mbarriers; bar != NULL; bar = bar->next) {
-        forget_clocks(bar);
     }
 }

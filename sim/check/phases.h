@@ -11,9 +11,6 @@
 
 #include "check/state.h"
 
-void dw_check_mbarrier_init(const dw_thread *thread, dw_seal *bar, const dw_place *place);
-void dw_check_mbarrier_inval(const dw_thread *thread, dw_seal *bar);
-void dw_check_init_fence(const dw_thread *thread);
 void dw_check_signal(const dw_thread *thread, dw_seal *bar, const dw_signal *signal);
 void dw_check_phase_completion(dw_seal *bar, dw_actor last, const dw_async *in_flight);
 void dw_check_phase_wait(const dw_thread *thread, dw_seal *bar, const dw_phase_wait *wait);
@@ -22,10 +19,5 @@ bool dw_phase_is_reached(const dw_thread *thread, const dw_seal *bar, uint32_t w
 
 /* The actor and time of a store that completes bytes in the barrier's current phase. */
 void dw_delivery_stamp(const dw_seal *bar, dw_deed *deed);
-
-/* Reports the stores from peers that a CTA's threads, who know `executed`, did not wait for. */
-void dw_check_deliveries_seen(const dw_cta *cta, const dw_clock *executed);
-
-void dw_phases_forget_cta(dw_cta_watch *cta);
 
 #endif

@@ -198,7 +198,7 @@ static void describe(const race *found, dw_diagnosis *diagnosis)
             name_side(&found->earlier, about).text);
     if (found->last_synchronization != DW_NOWHERE) {
         dw_note(diagnosis, found->last_synchronization,
-                "the last synchronization between them is here");
+                "their last synchronization is here, too early to order them");
     }
     dw_note_allocation(diagnosis, found->allocation);
     if (found->help == dw_advice_within_cta && is_within_one_warp(found)) {

@@ -38,7 +38,7 @@ static const char *async_advice(const dw_accessor *now, const dw_party *earlier)
     case DW_COPY_ACTORS:
         return own ? "wait for the copy first; a barrier or fence does not complete it"
                    : "the copy's own thread must wait for it and then pass a barrier, or have it "
-                     "arrive on an mbarrier";
+                     "arrive on an mbarrier; wait_group N leaves the newest N groups pending";
     case DW_BULK_READ_ACTORS:
         return own ? "commit the copy and wait for its group first; the .read form is enough"
                    : "the copy's own thread must commit it, wait for its group (the .read form is "
@@ -132,8 +132,12 @@ const char *dw_race_advice(const dw_accessor *now, const dw_party *earlier)
     }
     if (dw_clock_get(dw_knowledge_of(now->own->view)->executed, DW_LOCAL_LEVELS, earlier->thread) >=
         earlier->deed.time) {
-        return "what lies between them orders execution but not memory: it needs a release and an "
-               "acquire that are wide enough, or dw_syncwarp";
+        return later->thread / DW_WARP_SIZE == earlier->thread / DW_WARP_SIZE
+                   ? "what lies between them orders execution but not memory: it needs a release "
+                     "and an "
+                     "acquire that are wide enough, or dw_syncwarp"
+                   : "what lies between them orders execution but not memory: it is relaxed, or "
+                     "its scope is too narrow";
     }
     if (distance == DW_REACH_CLUSTER) {
         return "put a cluster barrier, or an mbarrier at cluster scope, between them";

@@ -1,7 +1,5 @@
 #include "check/warpgroups.h"
 
-enum { GROUP_WARPS = 4 };
-
 void dw_order_wgmma_issue(const dw_warp *first, bool orders_memory)
 {
     dw_cluster *cluster = first->cta->cluster;
@@ -9,11 +7,11 @@ void dw_order_wgmma_issue(const dw_warp *first, bool orders_memory)
         return;
     }
     dw_gather met = {0};
-    for (const dw_warp *warp = first; warp < first + GROUP_WARPS; warp++) {
+    for (const dw_warp *warp = first; warp < first + DW_GROUP_WARPS; warp++) {
         dw_gather_view(cluster, &met, dw_thread_watch_of(warp->lanes)->view,
                        orders_memory ? DW_FLOW_MEMORY : DW_FLOW_EXECUTION);
     }
-    for (const dw_warp *warp = first; warp < first + GROUP_WARPS; warp++) {
+    for (const dw_warp *warp = first; warp < first + DW_GROUP_WARPS; warp++) {
         dw_gather_hand_out(&met, warp, warp->live);
     }
     dw_gather_clear(&met);
@@ -22,9 +20,9 @@ void dw_order_wgmma_issue(const dw_warp *first, bool orders_memory)
 void dw_order_wgmma_completion(const dw_warp *warp, uint32_t serial)
 {
     dw_cluster *cluster = warp->cta->cluster;
-    const dw_warp *first = warp - warp->index % GROUP_WARPS;
+    const dw_warp *first = warp - warp->index % DW_GROUP_WARPS;
     dw_gather done = {0};
-    for (const dw_warp *member = first; member < first + GROUP_WARPS; member++) {
+    for (const dw_warp *member = first; member < first + DW_GROUP_WARPS; member++) {
         if (member == warp || !cluster->run->config.strict) {
             dw_gather_time(cluster, &done, DW_WGMMA_ACTORS + dw_actor_id(member->lanes), serial,
                            DW_FLOW_MEMORY);

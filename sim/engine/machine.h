@@ -17,7 +17,7 @@
 #include "engine/thread_set.h"
 #include "engine/translated.h"
 
-enum { DW_RECENT_ALLOCATIONS = 4, DW_KNOWN_TESTS = 16, DW_CACHE_LINE = 64 };
+enum { DW_GROUP_WARPS = 4, DW_RECENT_ALLOCATIONS = 4, DW_KNOWN_TESTS = 16, DW_CACHE_LINE = 64 };
 
 typedef struct dw_thread dw_thread;
 typedef struct dw_warp dw_warp;

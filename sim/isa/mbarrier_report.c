@@ -67,9 +67,23 @@ static dw_phrase wait_problem(const dw_thread *waiter)
                         (unsigned long long)bar->phase);
 }
 
-static void advise(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar, uint64_t operand)
+static bool was_lapped(const dw_thread *waiter)
 {
-    if (bar->pending == 0) {
+    const dw_diagnosis *each = waiter->cluster->diagnoses.first;
+    while (each != NULL &&
+           !(each->kind == DW_KIND_MBARRIER_LAPPED && each->where == waiter->where)) {
+        each = each->next;
+    }
+    return each != NULL;
+}
+
+static void advise(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar, const dw_thread *waiter)
+{
+    const uint64_t operand = waiter->wait.operand;
+    if (was_lapped(waiter)) {
+        dw_help(diagnosis,
+                "this may only follow from the mbarrier-lapped finding: mend that first");
+    } else if (bar->pending == 0) {
         dw_help(diagnosis, "announce exactly the bytes that are delivered");
     } else if (operand != DW_WAITS_BY_TOKEN && bar->pending == bar->expected && bar->tx == 0) {
         dw_help(diagnosis, "if one of these waits was meant to pass %s, it needs parity %u",
@@ -89,7 +103,7 @@ static void explain_wait(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
     }
     if (leading) {
         dw_mbarrier_show_history(diagnosis, bar, waiter->cta);
-        advise(diagnosis, bar, waiter->wait.operand);
+        advise(diagnosis, bar, waiter);
     }
 }
 

@@ -7,7 +7,7 @@
 #include "isa/matrix.h"
 #include "isa/state.h"
 
-enum { DW_GROUP_WARPS = 4, DW_MAX_WARPGROUPS = DW_MAX_WARPS / DW_GROUP_WARPS };
+enum { DW_MAX_WARPGROUPS = DW_MAX_WARPS / DW_GROUP_WARPS };
 
 /* Of one CTA. Each is NULL until its first use. */
 typedef struct dw_warpgroups {

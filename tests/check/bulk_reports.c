@@ -70,7 +70,7 @@ static const pair pairs[] = {
      "and a store\n"
      "  kernel `tile_not_fenced`, block (0,0,0): thread 7 issues it here, 16 bytes at a time\n"
      "@write: note: threads 0-3 write here\n"
-     "@barrier: note: the last synchronization between them is here\n"
+     "@barrier: note: their last synchronization is here, too early to order them\n"
      "  note: this happened 4 times\n"
      "  help: let each thread call dw_fence_proxy_async, for shared memory, after its access and "
      "before it signals\n"},

@@ -96,6 +96,18 @@ DW_KERNEL(bad_collective, pair_args, args)
     }
 }
 
+/* PE 1's quiet delivers the signal, so PE 0 comes second. */
+DW_KERNEL(late_sync, pair_args, args)
+{
+    dw_shmem_my_pe() == 1 ? send_flag(&own_box(args)->flag, 1, 0)
+                          : await_flag(&own_box(args)->flag, 1);
+    if (args->faulty && dw_shmem_my_pe() == 0) {
+        dw_shmem_sync_all(); /* @late_sync */
+    } else {
+        dw_shmem_barrier_all(); /* @early_barrier */
+    }
+}
+
 static dw_status launch_too_many(const dw_kernel *kernel, dw_launch_config config, pair_args args)
 {
     config.block.x = 1024;
@@ -103,7 +115,9 @@ static dw_status launch_too_many(const dw_kernel *kernel, dw_launch_config confi
     return launch_on_pes(kernel, config, args);
 }
 
-DW_KERNEL(idle, pair_args, args) {}
+DW_KERNEL(idle, pair_args, args)
+{
+}
 
 /* clang-format off */
 static const pair pairs[] = {
@@ -163,6 +177,12 @@ static const pair pairs[] = {
     {&bad_collective, OTHER_KIND, PES(3),
      .findings = "collective-mismatch @sync_all @barrier_all"},
     {&bad_collective, OTHER_ORDER, PES(3), .findings = "collective-mismatch @pair @barrier_all"},
+    {&late_sync, PES(2), .report =
+     "@late_sync: error[collective-mismatch]: PE 0 calls a sync of the team (start 0, stride 1, "
+     "size 2), where PE 1 calls a barrier of that team\n"
+     "  kernel `late_sync`, PE 0, thread 0\n"
+     "@early_barrier: note: PE 1 calls it here\n"
+     "  help: PEs must call the collectives that they share in one order, with equal arguments\n"},
     {&bad_collective, NO_MEMBER, PES(3), .report =
      "@pair: error[invalid-pe]: PE 2 calls a sync of the team (start 0, stride 1, size 2), and is "
      "not a member"},

@@ -106,7 +106,7 @@ static const pair pairs[] = {
      "@read: error[race]: a load at `s.data[5]` races with a store\n"
      "  kernel `barrier_missing`, block (0,0,0): warps 1-2 read here, 4 bytes at a time\n"
      "@write: note: thread 0 writes here\n"
-     "@last: note: the last synchronization between them is here\n"
+     "@last: note: their last synchronization is here, too early to order them\n"
      "  note: this happened 64 times\n"
      "  help: put a CTA barrier, or an mbarrier arrival and wait, between them\n"},
     {&fence_in_another_thread, .ctas = 2, .threads = 2, .skip = NEEDS_HOOKS, .results = {1},
@@ -122,13 +122,14 @@ static const pair pairs[] = {
      "  kernel `copy_not_published`, block (0,0,0): thread 32 reads here, 4 bytes at a time\n"
      "@copy: note: thread 0 issues it here\n"
      "  help: the copy's own thread must wait for it and then pass a barrier, or have it arrive "
-     "on an mbarrier\n"},
+     "on an mbarrier; "
+     "wait_group N leaves the newest N groups pending\n"},
     {&signal_of_cta_scope, TWO_CTAS, .skip = NEEDS_HOOKS, .results = {1}, .report =
      "@read: warning[narrow-scope]: a load at `s.data[2]` relies on an mbarrier at CTA scope to "
      "follow a store\n"
      "  kernel `signal_of_cta_scope`, block (1,0,0): thread 0 reads here, 4 bytes at a time\n"
      "@write: note: thread 0 of block (0,0,0) writes here\n"
-     "@arrive: note: the last synchronization between them is here\n"
+     "@arrive: note: their last synchronization is here, too early to order them\n"
      "  help: give the arrival and the wait DW_SCOPE_CLUSTER\n"},
     {&half_written, .threads = 32, .skip = NEEDS_HOOKS, .results = {1}, .report =
      "@read: error[uninitialized-read]: a load uses `s.data[20]`, which nobody has written\n"

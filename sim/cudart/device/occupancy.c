@@ -129,12 +129,17 @@ static uint64_t clustered_blocks(const dw_cuda_kernel *kernel, const dw_cuda_lau
         MOST_CLUSTERED_BLOCKS);
 }
 
+static dw_cuda_error find_to_launch(const void *key, const dw_cuda_launch_config *config,
+                                    dw_cuda_kernel **kernel)
+{
+    return config != NULL ? dw_cuda_find_kernel(key, kernel) : DW_CUDA_INVALID_VALUE;
+}
+
 dw_cuda_error dw_cuda_active_clusters(int32_t *clusters, const void *key,
                                       const dw_cuda_launch_config *config)
 {
     dw_cuda_kernel *kernel = NULL;
-    const dw_cuda_error error =
-        config != NULL ? dw_cuda_find_kernel(key, &kernel) : DW_CUDA_INVALID_VALUE;
+    const dw_cuda_error error = find_to_launch(key, config, &kernel);
     if (error != DW_CUDA_SUCCESS) {
         return error;
     }
@@ -155,8 +160,7 @@ dw_cuda_error dw_cuda_largest_cluster(int32_t *blocks, const void *key,
                                       const dw_cuda_launch_config *config)
 {
     dw_cuda_kernel *kernel = NULL;
-    const dw_cuda_error error =
-        config != NULL ? dw_cuda_find_kernel(key, &kernel) : DW_CUDA_INVALID_VALUE;
+    const dw_cuda_error error = find_to_launch(key, config, &kernel);
     if (error != DW_CUDA_SUCCESS) {
         return error;
     }

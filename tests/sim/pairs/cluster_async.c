@@ -107,7 +107,7 @@ static const pair pairs[] = {
      "@read: error[async-race]: a load at `s.data[0]` races with a `st.async`\n"
      "  kernel `store_not_awaited`, block (1,0,0): thread 0 reads here, 4 bytes at a time\n"
      "@issue: note: thread 0 of block (0,0,0) issues it here\n"
-     "@barrier: note: the last synchronization between them is here\n"
+     "@barrier: note: their last synchronization is here, too early to order them\n"
      "  help: first wait, with acquire, for the phase that counts its bytes\n"},
     {&store_not_awaited, .variant = EXITS, TWO_CTAS, .results = {7}, .report =
      "@issue: error[peer-lifetime]: this `st.async` is still in flight when its target, block "
