@@ -127,6 +127,17 @@ static void next_follows_one_thread_through_a_barrier(void **state)
            "[GPU thread 9 of block (1,0,0), in set_up", "\t}\n", NULL);
 }
 
+static void an_mbarrier_shows_what_is_in_flight(void **state)
+{
+    (void)state;
+    expect(DEBUG
+           "--ex \"dw break $(at end) thread 0\" --ex run --ex 'dw mbarrier &stages->full[1]' "
+           "debug_subject deadlock",
+           "  tx-count: 48 (48 bytes announced, 0 delivered)\n"
+           "  in flight: cp.async.bulk of 16 bytes, from thread 0 of block (0,0,0)\n",
+           NULL);
+}
+
 /* The clock is set back, so that the limit has run out from the start. */
 static void there_is_no_time_limit(void **state)
 {
@@ -176,6 +187,7 @@ int main(void)
         cmocka_unit_test(a_hosts_mistake_stops_at_its_call),
         cmocka_unit_test(a_breakpoint_stops_once_for_its_thread),
         cmocka_unit_test(next_follows_one_thread_through_a_barrier),
+        cmocka_unit_test(an_mbarrier_shows_what_is_in_flight),
         cmocka_unit_test(there_is_no_time_limit),
         cmocka_unit_test(a_translated_kernel_has_the_users_lines),
         cmocka_unit_test(mistakes_are_named),

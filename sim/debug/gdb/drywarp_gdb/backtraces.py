@@ -38,6 +38,16 @@ class Renamed(FrameDecorator):
     def function(self):
         return self.name
 
+    def frame_args(self):
+        """After a stack overflow they may lie in the guard page, and cannot be read."""
+        arguments = list(super().frame_args() or ())
+        try:
+            for each in arguments:
+                each.symbol().value(self.inferior_frame()).fetch_lazy()
+        except gdb.error:
+            return None
+        return arguments
+
     def filename(self):
         return self.location.text("file") if self.location else super().filename()
 
