@@ -3,7 +3,7 @@
  * Consecutive 4-byte words lie in 32 banks, and each bank serves one word in a wavefront. A request
  * is split into passes of lanes that move 128 bytes together: the whole warp, its halves or its
  * quarters. A pass takes as many wavefronts as its busiest bank has words to serve.
- * docs/bank-conflicts.md says which rules are documented, and which were measured. */
+ * docs/bank-conflicts.md says how the rules were measured. */
 #ifndef DW_TENSOR_BANKS_H
 #define DW_TENSOR_BANKS_H
 

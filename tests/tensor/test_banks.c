@@ -1,4 +1,4 @@
-/* Wavefronts, against the rules of NVIDIA's programming guide and the cycles that an H200 took.
+/* Wavefronts, against the well-known rule for strides, and the cycles that an H200 took.
  * bench/banks.cu wrote vectors/banks.txt, and describes it. */
 #include "testing.h"
 
