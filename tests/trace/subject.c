@@ -84,14 +84,15 @@ DW_KERNEL(oddly_written, subject_args, args)
     dw_assert(args->rounds == strlen("</script><b id=\"owned\">"));
 }
 
-static int launch(const char *word, uint32_t *words);
+static int launch(const char *word, subject_args args);
 
 int main(int argc, char **argv)
 {
     uint32_t *words = dw_malloc(WORDS * sizeof *words);
     int status = words == NULL || dw_memset(words, 0, WORDS * sizeof *words) != DW_OK;
     for (int i = 1; i < argc && status == 0; i++) {
-        status = strcmp(argv[i], "kill") == 0 ? raise(SIGKILL) : launch(argv[i], words);
+        status = strcmp(argv[i], "kill") == 0 ? raise(SIGKILL)
+                                              : launch(argv[i], (subject_args){words, 0});
     }
     (void)dw_free(words);
     return status;
@@ -102,21 +103,22 @@ static uint32_t take_number(char **rest, uint32_t otherwise)
     return **rest == ':' ? (uint32_t)strtoul(*rest + 1, rest, 10) : otherwise;
 }
 
-#line 1 "</script><img src=x onerror=alert(1)>\"\\\001\377.c"
+#line 1 "</script><img src=x onerror=alert(1)>\"\\\001.c"
 DW_KERNEL(oddly_named, subject_args, args)
 {
     dw_syncthreads();
     dw_assert(args->rounds == 0);
 }
 
-static int launch(const char *word, uint32_t *words)
+static int launch(const char *word, subject_args args)
 {
     const dw_kernel *const kernels[] = {&ring,       &last_block_starves, &blocks_race,
                                         &fails_late, &oddly_written,      &oddly_named};
     const size_t length = strcspn(word, ":");
     char *rest = (char *)word + length;
-    const dw_launch_config config = {.grid = {take_number(&rest, 1)}, .block = {THREADS}};
-    const subject_args args = {words, take_number(&rest, 2)};
+    const dw_launch_config config = {.grid = {take_number(&rest, 1), 1, 1},
+                                     .block = {THREADS, 1, 1}};
+    args.rounds = take_number(&rest, 2);
     const uint32_t launches = take_number(&rest, 1);
     for (size_t i = 0; i < sizeof kernels / sizeof kernels[0]; i++) {
         if (strlen(kernels[i]->name) == length && strncmp(kernels[i]->name, word, length) == 0) {

@@ -226,7 +226,9 @@ class TraceTest(unittest.TestCase):
         trace = self.trace(SUBJECT, "oddly_named", status=66)
         self.assertNotIn(b"<", trace.bytes)
         self.assertEqual(trace.of("finding")[0]["args"]["source"],
-                         '</script><img src=x onerror=alert(1)>"\\\x01\ufffd.c:4')
+                         '</script><img src=x onerror=alert(1)>"\\\x01.c:4')
+        module = shutil.copy(HERE / "handoff.ptx", self.folder / os.fsdecode(b"\xff\xc3\xa9\xc3.ptx"))
+        self.assertIn("\ufffd\u00e9\ufffd.ptx:", self.trace(module, status=66).of("finding")[0]["args"]["source"])
 
     def test_a_translated_kernel(self):
         trace = self.trace(HERE / "handoff.ptx", status=66)
