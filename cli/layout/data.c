@@ -1,6 +1,7 @@
 /* CSV and JSON. Every string comes from the tables of forms, and none needs quoting. */
 #include "layout/legend.h"
 #include "layout/view.h"
+#include "tensor/banks.h"
 
 enum { JSON_VERSION = 1 };
 
@@ -40,7 +41,7 @@ static void write_json_entry(FILE *out, const dw_layout *layout, const dw_layout
         fprintf(out, "{\"lane\": %u, \"register\": %u, \"element\": %u, ", at->lane, at->reg,
                 at->element);
     else
-        fprintf(out, "{\"offset\": %u, \"bank\": %u, ", at->offset, bank_of(at));
+        fprintf(out, "{\"offset\": %u, \"bank\": %u, ", at->offset, dw_bank_of(at->offset));
     fprintf(out, "\"bit\": %u, \"product\": %u, \"row\": %u, \"col\": %u}", at->bit, at->product,
             at->row, at->col);
 }

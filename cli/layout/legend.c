@@ -1,10 +1,12 @@
 #include "layout/legend.h"
 
+#include "tensor/banks.h"
+
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { CHUNK_BYTES = 16, BANKS = 32, BANK_BYTES = 4, QUAD = 4 };
+enum { CHUNK_BYTES = 16, QUAD = 4 };
 
 label label_of(const char *format, ...)
 {
@@ -81,17 +83,13 @@ block_shape block_of(const dw_layout *layout)
     return goes_down ? (block_shape){count, 1} : (block_shape){1, count};
 }
 
-uint32_t bank_of(const dw_layout_entry *entry)
-{
-    return entry->offset / BANK_BYTES % BANKS;
-}
-
 uint32_t color_of(const dw_layout *layout, const dw_layout_entry *entry)
 {
     /* Okabe and Ito's, which stay apart under the common kinds of colour blindness. */
     static const uint32_t hues[] = {0xE69F00, 0x56B4E9, 0x009E73, 0xF0E442,
                                     0x0072B2, 0xD55E00, 0xCC79A7, 0x777777};
-    const uint32_t unit = layout->lanes != 0 ? entry->lane % DW_WARP_SIZE : bank_of(entry);
+    const uint32_t unit =
+        layout->lanes != 0 ? entry->lane % DW_WARP_SIZE : dw_bank_of(entry->offset);
     const uint32_t percent = layout->lanes != 0 ? 64 - 13 * (unit % QUAD) : 50;
     uint32_t color = 0;
     for (uint32_t shift = 0; shift < 24; shift += 8)

@@ -30,8 +30,6 @@ typedef struct block_shape {
 
 block_shape block_of(const dw_layout *layout);
 
-uint32_t bank_of(const dw_layout_entry *entry);
-
 /* 0xRRGGBB, light enough for black text. The hue tells the quad of lanes, or the group of four
  * banks, and the tint the lane within its quad. */
 uint32_t color_of(const dw_layout *layout, const dw_layout_entry *entry);

@@ -2,6 +2,7 @@
  * where its row of A and its column of B meet. It paints its own background, for dark pages. */
 #include "layout/legend.h"
 #include "layout/view.h"
+#include "tensor/banks.h"
 
 #include <string.h>
 
@@ -18,12 +19,14 @@ enum {
     GAP = 14
 };
 
+typedef enum side { NEITHER, DOWN, ACROSS } side;
+
 typedef struct point {
     uint32_t x, y;
 } point;
 
-/* An operand's matrix, under its captions and numbers. A box is a cell; or a whole register or 16
- * bytes, where those have more than two cells. */
+/* An operand's matrix, under its captions and numbers. A box is a cell, or a whole register or 16
+ * bytes. */
 typedef struct panel {
     const dw_layout *layout;
     block_shape block, box;
@@ -50,10 +53,12 @@ static uint32_t width_of(const char *text)
     return (uint32_t)strlen(text) * LETTER;
 }
 
-static panel panel_of(const dw_layout *layout, bool wide)
+/* A box holds a whole block if that has more than two cells, or runs along a side to shorten. */
+static panel panel_of(const dw_layout *layout, side shorten, bool wide)
 {
     panel result = {.layout = layout, .block = block_of(layout), .box = {1, 1}};
-    if (result.block.rows * result.block.cols > 2)
+    if (result.block.rows * result.block.cols > 2 || (shorten == DOWN && result.block.rows > 1) ||
+        (shorten == ACROSS && result.block.cols > 1))
         result.box = result.block;
     wide |= layout->lanes == 0 || result.box.rows * result.box.cols > 1;
     result.box_width = wide ? WIDE_BOX : NARROW_BOX;
@@ -70,10 +75,10 @@ static void arrange_product(picture *page, const layout_view *view)
     panel *b = &page->panels[1];
     panel *d = &page->panels[2];
     panel *c = &page->panels[3];
-    *a = panel_of(view->a, false);
-    *b = panel_of(view->b, false);
-    *d = panel_of(view->d, b->box_width == WIDE_BOX);
-    *c = panel_of(view->c, false);
+    *a = panel_of(view->a, ACROSS, false);
+    *b = panel_of(view->b, DOWN, false);
+    *d = panel_of(view->d, NEITHER, b->box_width == WIDE_BOX);
+    *c = panel_of(view->c, NEITHER, false);
     b->corner = (point){a->size.x, 0};
     a->corner = (point){0, b->size.y};
     d->corner = (point){a->size.x, b->size.y};
@@ -92,7 +97,8 @@ static void add_remark(picture *page, label remark)
 
 static void arrange(picture *page, const layout_view *view)
 {
-    *page = (picture){.panels = {panel_of(view->layout, false)}, .count = 1};
+    *page = (picture){.count = 1};
+    page->panels[0] = panel_of(view->layout, NEITHER, false);
     if (view->whole_form || view->output)
         arrange_product(page, view);
     add_remark(page, label_of("%s", page->panels[0].layout->lanes != 0
@@ -126,7 +132,7 @@ static void draw_box_text(FILE *out, const panel *at, const dw_layout_entry *ent
     const uint32_t cells = at->box.rows * at->box.cols;
     const point corner = box_corner(at, entry);
     const uint32_t x = corner.x + at->box_width / 2;
-    const label banks = run_of(bank_of(entry), cells * layout->element_bits / 32);
+    const label banks = run_of(dw_bank_of(entry->offset), cells * layout->element_bits / 32);
     draw_text(out, "lane", x, corner.y + 13,
               run_of(layout->lanes != 0 ? entry->lane : entry->offset, 1).text);
     draw_text(out, "element", x, corner.y + 23,
@@ -158,7 +164,7 @@ static void draw_block(FILE *out, const layout_view *view, const panel *at,
                        const dw_layout_entry *first)
 {
     const bool faint = narrows(view) && !has_picked(view, at->layout, first, at->block);
-    fputs(faint ? "<g opacity=\".5\">" : "<g>", out);
+    fputs(faint ? "<g opacity=\".6\">" : "<g>", out);
     draw_rectangle(out, at, first, at->block,
                    label_of("fill=\"#%06x\"", color_of(at->layout, first)).text);
     for (uint32_t i = 0; i < at->block.rows * at->block.cols; i += at->box.rows * at->box.cols) {

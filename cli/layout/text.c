@@ -1,6 +1,7 @@
 /* A whole layout as a grid, and the answer to a question as a list. */
 #include "layout/legend.h"
 #include "layout/view.h"
+#include "tensor/banks.h"
 
 #include <string.h>
 
@@ -95,7 +96,7 @@ static label place_of(const dw_layout *layout, const dw_layout_entry *entry, uin
     const uint32_t banks = (bits + 31) / 32;
     return label_of("byte%s %s%s (bank%s %s)", bits > 8 ? "s" : "",
                     run_of(entry->offset, (bits + 7) / 8).text, bits < 8 ? part.text : "",
-                    banks > 1 ? "s" : "", run_of(bank_of(entry), banks).text);
+                    banks > 1 ? "s" : "", run_of(dw_bank_of(entry->offset), banks).text);
 }
 
 static void print_answers(FILE *out, const layout_view *view, const dw_layout *layout)

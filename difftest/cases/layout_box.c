@@ -37,7 +37,7 @@ static uint32_t threads_of(const black_box *box)
 static uint32_t words_of(const black_box *box, box_operand operand)
 {
     const dw_layout *layout = box->layouts[operand];
-    const uint32_t bytes_of_a_word_each = 4 * threads_of(box);
+    const uint32_t bytes_of_a_word_each = 4 * DW_WARPGROUP_SIZE; /* only wgmma has tiles */
     return layout->lanes != 0 ? layout->elements * layout->element_bits / 32
                               : (layout->bytes + bytes_of_a_word_each - 1) / bytes_of_a_word_each;
 }

@@ -41,7 +41,7 @@ DW_DEVICE probe_operands take_probe(const case_args *args, probe_tiles *tiles)
     return ready;
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses */
+/* NOLINTBEGIN(bugprone-macro-parentheses): types and labels cannot stand in parentheses */
 #define PROBE(variant, form, type, n, wgmma)                                                       \
     case variant: {                                                                                \
         type d[DW_WGMMA_ACCUMULATORS(form, n)];                                                    \
@@ -51,7 +51,6 @@ DW_DEVICE probe_operands take_probe(const case_args *args, probe_tiles *tiles)
         memcpy(__builtin_assume_aligned(in.d, 4), d, sizeof d);                                    \
         break;                                                                                     \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define PROBE_KERNEL(name, cases)                                                                  \
     DW_KERNEL_WITH_SHARED(name, case_args, args, probe_tiles, tiles)                               \
@@ -64,6 +63,7 @@ DW_DEVICE probe_operands take_probe(const case_args *args, probe_tiles *tiles)
             cases default : break;                                                                 \
         }                                                                                          \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define FROM_REGISTERS(variant, form, type, n)                                                     \
     PROBE((variant)*WAYS + IN_REGISTERS, form, type, n,                                            \

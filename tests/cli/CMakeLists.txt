@@ -7,7 +7,7 @@ target_compile_definitions(cli_shell PRIVATE PROGRAM_DIRECTORY="$<TARGET_FILE_DI
 add_dependencies(cli_shell drywarp_cli cli_subject)
 
 drywarp_add_test(cli_options SOURCES options.c LIBRARIES cli_shell drywarp_options)
-foreach(name outcome process usage)
+foreach(name layout outcome process usage)
   drywarp_add_test(cli_${name} SOURCES ${name}.c LIBRARIES cli_shell)
 endforeach()
 

@@ -68,7 +68,7 @@ def check(reader: Reader, page: Path, update: bool) -> bool:
 def all_pages() -> list[Path]:
     course = SOURCE / "docs/course"
     lessons = sorted(set(course.glob("*.md")) - {course / "README.md"})
-    return [SOURCE / "README.md", course / "README.md", *lessons]
+    return [SOURCE / "README.md", course / "README.md", *lessons, SOURCE / "docs/layouts.md"]
 
 
 def main() -> int:

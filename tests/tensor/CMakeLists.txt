@@ -15,3 +15,7 @@ target_compile_definitions(tensor_wgmma_vectors PRIVATE
 drywarp_add_test(tensor_banks SOURCES test_banks.c LIBRARIES drywarp_tensor)
 target_compile_definitions(tensor_banks PRIVATE
                            VECTOR_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}/vectors")
+
+foreach(subject cells names)
+  drywarp_add_test(tensor_lookup_${subject} SOURCES test_lookup_${subject}.c LIBRARIES drywarp_sim)
+endforeach()

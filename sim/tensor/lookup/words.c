@@ -3,7 +3,6 @@
 #include "tensor/element.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,6 +45,11 @@ static bool take_keyword(dw_form_words *words, const char *word)
     return false;
 }
 
+static size_t length_if_first(const char *prefix, const char *text)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+}
+
 /* Steps past `prefix` and the few digits after it. 0 if they are not there. */
 static uint32_t take_number(const char **text, const char *prefix)
 {
@@ -64,7 +68,7 @@ static bool take_shape(dw_form_words *words, const char *word)
 {
     const uint32_t m = take_number(&word, "m");
     const uint32_t n = take_number(&word, "n");
-    word += strncmp(word, "nn", 2) == 0 ? 2 : 0; /* the ISA's m64nNk16 */
+    word += length_if_first("nn", word); /* the ISA's m64nNk16 */
     const uint32_t k = take_number(&word, "k");
     if (m == 0 || *word != '\0' || words->m != 0) {
         return false;
@@ -78,11 +82,12 @@ static bool take_shape(dw_form_words *words, const char *word)
 /* swizzle128, sw128b, 128b or none. */
 static bool take_swizzle(dw_form_words *words, const char *word)
 {
-    const size_t prefix = strncmp(word, "swizzle", 7) == 0 ? 7 : strncmp(word, "sw", 2) ? 0 : 2;
-    word += prefix;
+    word += length_if_first("swizzle", word);
+    word += length_if_first("sw", word);
     const bool none = strcmp(word, "none") == 0;
     const uint32_t bytes = none ? dw_swizzle_width(DW_SWIZZLE_NONE) : take_number(&word, "");
-    if (bytes == 0 || words->swizzle_bytes != 0 || !(none || *word == '\0' || !strcmp(word, "b"))) {
+    if (bytes == 0 || words->swizzle_bytes != 0 ||
+        (!none && word[length_if_first("b", word)] != '\0')) {
         return false;
     }
     words->swizzle_bytes = bytes;
