@@ -68,13 +68,13 @@ static void fill(const black_box *box, box_operand operand, const uint32_t *ones
                  uint32_t *rows)
 {
     const uint32_t bits = box->layouts[operand]->element_bits;
-    const uint32_t per_thread = box_slots(box, operand) / threads_of(box);
+    const uint32_t thread_bits = words_of(box, operand) * 32;
     const uint32_t digit = digit_bits(box, operand);
     const uint32_t row_words = first_word(box, BOX_D);
     const number_codes codes = codes_of(box->layouts[operand]->type);
     uint32_t *row = rows + first_word(box, operand);
     for (uint32_t thread = 0, slot = 0; thread < threads_of(box); thread++, row += row_words) {
-        for (uint32_t at = 0; at < per_thread * bits; at += bits, slot++) {
+        for (uint32_t at = 0; at < thread_bits; at += bits, slot++) {
             const uint64_t code =
                 codes.of[ones != NULL ? ones[slot] != 0
                                       : (slot + 1) >> place * digit & ~(~0U << digit)];
