@@ -14,7 +14,7 @@ foreach(name element format mma_forms wgmma_forms wgmma_layout)
 endforeach()
 add_library(drywarp_hw STATIC
   host/convert.cu host/failure.c host/findings.c host/launch.c host/memory.c host/module.c
-  host/tensor_map.c ${layout_sources}
+  host/pes.c host/shmem.c host/tensor_map.c ${layout_sources}
   ${module_sources} ${sim}/engine/arena.c ${sim}/engine/text.c ${sim}/report/demangle.c
   ${sim}/report/demangler_stdcxx.c ${sim}/ptx/emit/placement.c)
 add_library(drywarp::hw ALIAS drywarp_hw)

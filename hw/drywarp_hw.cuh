@@ -20,6 +20,7 @@
 #include "device/matrix.cuh"
 #include "device/mbarrier.cuh"
 #include "device/memory.cuh"
+#include "device/shmem.cuh"
 #include "device/tensor_copy.cuh"
 #include "device/warp.cuh"
 #include "device/wgmma.cuh"
@@ -59,7 +60,7 @@
                             #name,                                                                 \
                             {__FILE__, __LINE__, 0},                                               \
                             (void (*)(const void *, void *))(void (*)(void))name##_entry,          \
-                            NULL,                                                                  \
+                            (void (*)(void))dw_hw::find_world,                                     \
                             sizeof(args_type),                                                     \
                             shared_bytes,                                                          \
                             alignof(shared_type),                                                  \

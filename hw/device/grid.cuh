@@ -3,6 +3,7 @@
 #define DRYWARP_HW_GRID_CUH
 
 #include "ptx.cuh"
+#include "world.h"
 
 namespace dw_hw
 {
@@ -16,8 +17,15 @@ DW_HW_SPELL(DW_REGISTER_CLUSTER_CTARANK, "%cluster_ctarank");
 DW_HW_SPELL(DW_REGISTER_CLUSTER_NCTARANK, "%cluster_nctarank");
 DW_HW_SPELL(DW_REGISTER_DYNAMIC_SMEM_SIZE, "%dynamic_smem_size");
 
+static __constant__ dw_hw_world world;
+
+static DW_MAYBE_UNUSED const void *find_world()
+{
+    return &world;
+}
+
 /* CUDA's own variables come first because the compiler knows their ranges. */
-template <dw_register Which> DW_HW_FUNCTION dw_dim3 op_register()
+template <dw_register Which> DW_HW_FUNCTION dw_dim3 register_of_launch()
 {
     if constexpr (Which == DW_REGISTER_TID) {
         return {threadIdx.x, threadIdx.y, threadIdx.z};
@@ -34,6 +42,20 @@ template <dw_register Which> DW_HW_FUNCTION dw_dim3 op_register()
             : "C"(ptx<Which>));
         return value;
     }
+}
+
+/* A kernel that does not use z never reads its world. */
+template <dw_register Which> DW_HW_FUNCTION dw_dim3 op_register()
+{
+    constexpr bool of_ctas = Which == DW_REGISTER_CTAID || Which == DW_REGISTER_NCTAID;
+    const uint32_t depth = of_ctas ? world.cta_depth : world.cluster_depth;
+    dw_dim3 value = register_of_launch<Which>();
+    if constexpr (Which == DW_REGISTER_CTAID || Which == DW_REGISTER_CLUSTERID) {
+        value.z = depth == 0 ? value.z : value.z % depth;
+    } else if constexpr (Which == DW_REGISTER_NCTAID || Which == DW_REGISTER_NCLUSTERID) {
+        value.z = depth == 0 ? value.z : depth;
+    }
+    return value;
 }
 
 template <dw_scalar_register Which> DW_HW_FUNCTION uint32_t op_scalar_register()

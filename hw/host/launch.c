@@ -2,6 +2,8 @@
  * GPU allows. */
 #include "launch.h"
 
+#include "pes.h"
+
 #include <string.h>
 
 enum { PORTABLE_CLUSTER_CTAS = 8 };
@@ -31,7 +33,7 @@ static uint32_t or_one(uint32_t extent)
     return extent == 0 ? 1 : extent;
 }
 
-static dim3 to_cuda(dw_dim3 dim)
+dim3 dw_hw_extents(dw_dim3 dim)
 {
     return (dim3){dim.x, or_one(dim.y), or_one(dim.z)};
 }
@@ -57,6 +59,28 @@ static cudaError_t opt_in(const void *function, uint64_t cluster_ctas)
     if (error == cudaSuccess && cluster_ctas > PORTABLE_CLUSTER_CTAS) {
         error = cudaFuncSetAttribute(function, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
     }
+    return error;
+}
+
+cudaError_t dw_hw_count_resident(const hw_kernel *kernel, const dw_launch_config *config, int *ctas)
+{
+    const dim3 block = dw_hw_extents(config->block);
+    int device = 0;
+    int sms = 0;
+    int each = 0;
+    cudaError_t error = opt_in(kernel->function, 1);
+    if (error == cudaSuccess) {
+        error = cudaGetDevice(&device);
+    }
+    if (error == cudaSuccess) {
+        error = cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, device);
+    }
+    if (error == cudaSuccess) {
+        error = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel->function,
+                                                              (int)(block.x * block.y * block.z),
+                                                              config->dynamic_shared_bytes);
+    }
+    *ctas = sms * each;
     return error;
 }
 
@@ -88,9 +112,9 @@ static cudaError_t start(const void *function, const cudaLaunchConfig_t *shape, 
 dw_status dw_hw_run(hw_call call, const hw_kernel *kernel, const dw_launch_config *config,
                     void *const *parameters)
 {
-    const dim3 grid = to_cuda(config->grid);
-    const dim3 block = to_cuda(config->block);
-    dim3 cluster = to_cuda(config->cluster);
+    const dim3 grid = dw_hw_extents(config->grid);
+    const dim3 block = dw_hw_extents(config->block);
+    dim3 cluster = dw_hw_extents(config->cluster);
     cluster.x = or_one(cluster.x);
     const cudaLaunchConfig_t shape = {
         .gridDim = grid, .blockDim = block, .dynamicSmemBytes = config->dynamic_shared_bytes};
@@ -124,7 +148,8 @@ static dw_status launch(hw_call call, const dw_kernel *kernel, const dw_launch_c
     hw_kernel started = {kernel->name, NULL, kernel->shared_bytes};
     memcpy((void *)&started.function, (const void *)&kernel->entry, sizeof started.function);
     void *parameters[] = {(void *)args};
-    return status == DW_OK ? dw_hw_run(call, &started, &config, parameters) : status;
+    dw_hw_world_finder *const finder = (dw_hw_world_finder *)kernel->body;
+    return status == DW_OK ? dw_hw_run_on_pes(call, &started, finder, &config, parameters) : status;
 }
 
 dw_status dw_host_launch(const char *file, uint32_t line, const dw_kernel *kernel,

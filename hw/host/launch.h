@@ -13,6 +13,13 @@ typedef struct hw_kernel {
 dw_status dw_hw_read_config(hw_call call, dw_launch_config *config, const void *given,
                             size_t given_bytes);
 
+/* With 1 for a y or z that is left out. */
+dim3 dw_hw_extents(dw_dim3 dim);
+
+/* The most CTAs of this launch that the GPU holds at once; clusters may leave room unused. */
+cudaError_t dw_hw_count_resident(const hw_kernel *kernel, const dw_launch_config *config,
+                                 int *ctas);
+
 /* Launches, and waits for the end. */
 dw_status dw_hw_run(hw_call call, const hw_kernel *kernel, const dw_launch_config *config,
                     void *const *parameters);

@@ -1,5 +1,5 @@
 /* Device memory. CUDA itself refuses a range that runs past the end of its allocation. */
-#include "failure.h"
+#include "shmem.h"
 
 /* CUDA trusts a copy's stated direction, and may crash the host if it is wrong. */
 static dw_status require_side(hw_call call, const void *pointer, bool on_device)
@@ -13,6 +13,11 @@ static dw_status require_side(hw_call call, const void *pointer, bool on_device)
     if (pointer == NULL || (attributes.type == cudaMemoryTypeDevice) != on_device) {
         return dw_hw_fail(call, DW_ERROR_INVALID_ARGUMENT, "%p is not %s", pointer,
                           on_device ? "memory from dw_malloc" : "host memory");
+    }
+    if (dw_hw_slot_of(pointer) == HW_NAME_SLOT) {
+        return dw_hw_fail(call, DW_ERROR_INVALID_ARGUMENT,
+                          "%p only names a symmetric object; dw_shmem_copy_of gives a PE's copy",
+                          pointer);
     }
     return DW_OK;
 }
@@ -54,6 +59,10 @@ dw_status dw_host_free(const char *file, uint32_t line, void *device)
 {
     if (device == NULL) {
         return DW_OK;
+    }
+    if (dw_hw_slot_of(device) != HW_NO_SLOT) {
+        return dw_hw_fail((hw_call){file, line}, DW_ERROR_INVALID_ARGUMENT,
+                          "%p belongs to a symmetric object, which dw_shmem_free frees", device);
     }
     return dw_hw_check((hw_call){file, line}, cudaFree(device), DW_ERROR_INVALID_ARGUMENT,
                        "cannot free %p", device);

@@ -92,6 +92,10 @@ static dw_status launch(hw_call call, dw_module *module, const char *name,
     hw_kernel kernel = {name, NULL, listed->info.static_shared_bytes};
     dw_launch_config config;
     dw_status status = dw_hw_read_config(call, &config, given, config_bytes);
+    if (status == DW_OK && config.pes != 0) {
+        return dw_hw_fail(call, DW_ERROR_INVALID_LAUNCH,
+                          "a module's kernel cannot be launched with `pes`: PTX has no PEs");
+    }
     if (status == DW_OK) {
         dw_adopt_cluster(&listed->info, &config);
         status = find_function(call, module, &kernel);

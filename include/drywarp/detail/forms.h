@@ -20,7 +20,7 @@ typedef struct dw_kernel {
     const char *name;
     dw_site site;
     void (*entry)(const void *args, void *shared); /* on a GPU, the __global__ function */
-    void (*body)(void);                            /* locates the debug information */
+    void (*body)(void);                            /* locates debug data; on a GPU, its PEs */
     size_t args_bytes;
     size_t shared_bytes;
     size_t shared_alignment;
