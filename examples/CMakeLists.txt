@@ -32,6 +32,7 @@ add_example(gemm 80 main.c run.c)
 add_example(cluster_exchange 90 main.c inputs.c)
 add_example(hopper_gemm 90a main.c)
 add_example(attention 90a main.c check.c)
+add_example(team_barrier 75 main.c run.c)
 add_subdirectory(course)
 
 # Each program checks its own result, and `drywarp run` fails on any error finding.
@@ -61,6 +62,18 @@ set_tests_properties(example.hopper_gemm.refuses_odd_size PROPERTIES
 add_test(NAME example.gemm.wrong_parity COMMAND drywarp_cli run $<TARGET_FILE:gemm> --wrong-parity)
 set_tests_properties(example.gemm.wrong_parity PROPERTIES
   PASS_REGULAR_EXPRESSION "gemm/kernel.c:[0-9]+: error\\[deadlock\\].*drywarp: failed")
+
+foreach(pes 1 3 64)
+  add_test(NAME example.team_barrier.${pes}_pes
+           COMMAND drywarp_cli run --strict --schedules 4 $<TARGET_FILE:team_barrier> ${pes})
+endforeach()
+add_test(NAME example.team_barrier.no_quiet
+         COMMAND drywarp_cli run $<TARGET_FILE:team_barrier> 4 --no-quiet)
+set_tests_properties(example.team_barrier.no_quiet PROPERTIES
+  PASS_REGULAR_EXPRESSION "team_barrier/kernel.c:[0-9]+: error\\[.*drywarp: failed")
+add_test(NAME example.team_barrier.refuses_no_pes COMMAND team_barrier 0)
+set_tests_properties(example.team_barrier.refuses_no_pes PROPERTIES
+  PASS_REGULAR_EXPRESSION "N is '0', but must be from 1")
 
 if(TARGET gemm_hw)
   add_test(NAME example.gemm_hw.refuses_wrong_parity COMMAND gemm_hw --wrong-parity)

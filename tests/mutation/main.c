@@ -42,7 +42,9 @@ static void assert_proved(int exit_status)
 {
     assert_clean(DW_OK);
     assert_int_equal(exit_status, EXIT_SUCCESS);
-    assert_int_equal(dw_last_verdict(), DW_VERDICT_PROVED);
+    if (!mutated_example.is_searched || dw_last_verdict() != DW_VERDICT_SAMPLED) {
+        assert_int_equal(dw_last_verdict(), DW_VERDICT_PROVED);
+    }
 }
 
 static void assert_warned(int exit_status)
@@ -120,12 +122,20 @@ static void example_is_proved(void **state)
     assert_proved(run_example(seeds[0], true, true));
 }
 
+/* An example marks the line that only its flag for showing a bug reaches. */
+static bool is_planted_bug(const call *at)
+{
+    char line[TEXT_SIZE];
+    read_line(at, line);
+    return strstr(line, "/* the bug: ") != NULL;
+}
+
 static void every_call_has_mutants(void **state)
 {
     (void)state;
     for (call *const *each = first_call; each != end_of_calls; each++) {
         const call *line = call_on_line((*each)->file, (*each)->line);
-        if (line->offers == 0) {
+        if (line->offers == 0 && !is_planted_bug(line)) {
             fail_msg("%s:%u never ran with the arguments given", line->file, line->line);
         }
         for (mutation change = 0; change < MUTATION_COUNT && line == *each; change++) {
@@ -153,7 +163,7 @@ static void every_survivor_names_one_mutant(void **state)
 static void example_is_proved_at_its_default_size(void **state)
 {
     (void)state;
-    assert_proved(run_example(seeds[0], false, false));
+    assert_proved(run_example(seeds[0], false, mutated_example.is_searched));
 }
 
 int mutation_main(void)

@@ -240,3 +240,33 @@ void mutable_setmaxnreg(const dw_site *site, dw_setmaxnreg_action action, uint32
         dw_op_setmaxnreg(site, action, registers + 8U * is(site, COUNT_HIGHER));
     }
 }
+
+void mutable_shmem_quiet(const dw_site *site)
+{
+    if (is(site, QUIET_AS_FENCE)) {
+        dw_op_shmem_fence(site);
+    } else if (!is(site, REMOVED)) {
+        dw_op_shmem_quiet(site);
+    }
+}
+
+uint64_t mutable_shmem_wait(const dw_site *site, dw_type type, const volatile void *word,
+                            dw_shmem_comparison comparison, uint64_t value)
+{
+    if (is(site, REMOVED) || is(site, WAIT_REMOVED)) {
+        return value;
+    }
+    if (is(site, TRIED_ONCE)) {
+        (void)dw_op_shmem_test(site, type, word, comparison, value);
+        return value;
+    }
+    return dw_op_shmem_wait(site, type, word, comparison, value + is(site, COUNT_HIGHER));
+}
+
+void mutable_shmem_atomic(const dw_site *site, dw_operation operation, dw_type type,
+                          volatile void *to, uint64_t value, int32_t pe)
+{
+    if (!is(site, REMOVED) && !is(site, SIGNAL_REMOVED)) {
+        dw_op_shmem_atomic(site, operation, type, to, value, pe);
+    }
+}

@@ -27,6 +27,8 @@
     X(WRONG_SPACE, "for the wrong memory")                                                         \
     X(READS_ONLY, "waiting only for the reads")                                                    \
     X(NEXT_BARRIER, "completing on the next mbarrier")                                             \
+    X(QUIET_AS_FENCE, "with a fence for its quiet")                                                \
+    X(SIGNAL_REMOVED, "without its signals")                                                       \
     X(MASK_NARROWER, "with a CTA missing from its mask")                                           \
     X(MASK_WIDER, "with a further CTA in its mask")
 
@@ -64,6 +66,7 @@ typedef struct example {
     const survivor *survivors;
     size_t survivor_count;
     bool has_hooks;
+    bool is_searched; /* it may end `sampled`, and has no default size */
 } example;
 extern const example mutated_example;
 
@@ -89,5 +92,8 @@ __typeof__(dw_op_wgmma_fence) mutable_wgmma_fence;
 __typeof__(dw_op_wgmma_commit_group) mutable_wgmma_commit_group;
 __typeof__(dw_op_wgmma_wait_group) mutable_wgmma_wait_group;
 __typeof__(dw_op_setmaxnreg) mutable_setmaxnreg;
+__typeof__(dw_op_shmem_quiet) mutable_shmem_quiet;
+__typeof__(dw_op_shmem_wait) mutable_shmem_wait;
+__typeof__(dw_op_shmem_atomic) mutable_shmem_atomic;
 
 #endif

@@ -28,6 +28,9 @@
 #define ROUTE_wgmma_commit_group MUTATED
 #define ROUTE_wgmma_wait_group MUTATED
 #define ROUTE_setmaxnreg MUTATED
+#define ROUTE_shmem_quiet MUTATED
+#define ROUTE_shmem_wait MUTATED
+#define ROUTE_shmem_atomic MUTATED
 
 #define ROUTE_register KEPT
 #define ROUTE_scalar_register KEPT
@@ -44,6 +47,14 @@
 #define ROUTE_wgmma_rs KEPT
 #define ROUTE_wgmma_descriptor KEPT
 #define ROUTE_wgmma_pin KEPT
+#define ROUTE_shmem_my_pe KEPT
+#define ROUTE_shmem_n_pes KEPT
+#define ROUTE_shmem_ptr KEPT
+#define ROUTE_shmem_put KEPT
+#define ROUTE_shmem_world_psync KEPT
+#define ROUTE_team_enter KEPT
+/* A team barrier's fences share a line; tests/shmem removes them one at a time. */
+#define ROUTE_fence KEPT
 
 #define KEPT(name, ...) dw_op_##name(__VA_ARGS__)
 #define MUTATED(name, ...) (LIST_THIS_CALL, mutable_##name(__VA_ARGS__))
@@ -65,11 +76,15 @@
 
 /* Defines `mutated_example`, for a program without arguments whose every mutant is faulty. */
 #define MUTATE_EXAMPLE_WITHOUT_SURVIVORS(program)                                                  \
-    const example mutated_example = {{program}, NULL, 0, DW_HAS_HOOKS}
+    const example mutated_example = {{program}, NULL, 0, DW_HAS_HOOKS, false}
+
+/* The same for a program with PEs, whose launches are searched rather than proved. */
+#define MUTATE_SEARCHED_EXAMPLE(...)                                                               \
+    const example mutated_example = {{__VA_ARGS__}, NULL, 0, DW_HAS_HOOKS, true}
 
 /* Defines `mutated_example`, from an array of survivors and the program's arguments. */
 #define MUTATE_EXAMPLE(survivors, ...)                                                             \
     const example mutated_example = {                                                              \
-        {__VA_ARGS__}, survivors, sizeof(survivors) / sizeof *(survivors), DW_HAS_HOOKS}
+        {__VA_ARGS__}, survivors, sizeof(survivors) / sizeof *(survivors), DW_HAS_HOOKS, false}
 
 #endif
