@@ -13,7 +13,7 @@ typedef struct field_bug {
 
 /* Each ends with a row that has no name. */
 extern const field_bug mbarrier_bugs[], ring_bugs[], cluster_bugs[], barrier_bugs[], memory_bugs[],
-    matrix_bugs[], store_bugs[], tensor_bugs[], wgmma_bugs[], false_alarms[], idioms[];
+    matrix_bugs[], store_bugs[], tensor_bugs[], wgmma_bugs[], pe_bugs[], false_alarms[], idioms[];
 
 /* What else may be found once a thread has lost step with an mbarrier's phases. */
 #define OUT_OF_STEP "?mbarrier-lapped; ?mbarrier-phase; ?deadlock"

@@ -145,8 +145,8 @@ static void manual_has_no_other_rows(void **state)
 int main(void)
 {
     static const field_bug *const tables[] = {
-        mbarrier_bugs, ring_bugs,   cluster_bugs, barrier_bugs, memory_bugs, matrix_bugs,
-        store_bugs,    tensor_bugs, wgmma_bugs,   false_alarms, idioms,      NULL};
+        mbarrier_bugs, ring_bugs,  cluster_bugs, barrier_bugs, memory_bugs, matrix_bugs, store_bugs,
+        tensor_bugs,   wgmma_bugs, pe_bugs,      false_alarms, idioms,      NULL};
     static struct CMUnitTest tests[MOST_BUGS + 1];
     static size_t count;
     for (size_t i = 0; tables[i] != NULL; i++) {
