@@ -26,6 +26,9 @@ target_link_libraries(drywarp_cli PRIVATE drywarp_cli_common drywarp_options)
 target_sources(drywarp_cli PRIVATE
   layout/command.c layout/data.c layout/legend.c layout/question.c layout/svg.c layout/text.c
   layout/view.c)
+target_sources(drywarp_cli PRIVATE
+  explorer/arithmetic.c explorer/explorer.c explorer/loads.c explorer/pool.c)
+drywarp_embed_page(drywarp_cli explorer pages/explorer/page.html)
 target_link_libraries(drywarp_cli PRIVATE drywarp_tensor)
 
 target_sources(drywarp_cli PRIVATE timeline.c)

@@ -1,5 +1,6 @@
 /* `drywarp layout`. */
 #include "command.h"
+#include "explorer/explorer.h"
 #include "flags.h"
 #include "keep.h"
 #include "layout/question.h"
@@ -19,11 +20,8 @@ typedef struct format {
 
 /* The first is the default. */
 static const format formats[] = {
-    {"text", write_layout_text},
-    {"svg", write_layout_svg},
-    {"json", write_layout_json},
-    {"csv", write_layout_csv},
-    {0},
+    {"text", write_layout_text}, {"svg", write_layout_svg}, {"json", write_layout_json},
+    {"csv", write_layout_csv},   {"html", write_explorer},  {0},
 };
 
 typedef struct request {
@@ -68,6 +66,7 @@ static int print_help(void)
          "  drywarp layout mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 --output mma.svg\n"
          "  drywarp layout m64n64k16.bf16 B.swizzle128 --format csv\n"
          "  drywarp layout ldmatrix.x4.trans\n"
+         "  drywarp layout --output explorer.html\n"
          "  drywarp layout swizzle128.f16 --row 3 --col 17");
     return EXIT_SUCCESS;
 }

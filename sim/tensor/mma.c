@@ -3,7 +3,6 @@
 
 #include "tensor/datapath.h"
 #include "tensor/mma_chains.h"
-#include "tensor/product.h"
 
 #include <string.h>
 
@@ -89,6 +88,17 @@ static void separate_halves(dw_line *lines, size_t count, size_t words)
     }
 }
 
+void dw_mma_widened_order(const dw_mma_info *info, uint8_t order[DW_DOT_MAX_LENGTH])
+{
+    dw_line line;
+    for (uint32_t k = 0; k < DW_DOT_MAX_LENGTH; k++) {
+        order[k] = (uint8_t)k;
+    }
+    memcpy(&line, order, sizeof line);
+    separate_halves(&line, 1, info->k / 4);
+    memcpy(order, &line, sizeof line);
+}
+
 /* ptxas widens fp8 to f16, runs the low halves of the registers and then their high halves as two
  * blocks that start from +0, and adds C with an ordinary addition. */
 static void multiply_through_f16(const dw_mma_info *info, dw_product_rules rules, factors *lines,
@@ -114,7 +124,7 @@ static dw_sum_kind sum_kind(const dw_mma_info *info)
     }
 }
 
-static dw_product_rules rules_of(const dw_mma_info *info, uint32_t sm)
+dw_product_rules dw_mma_rules(const dw_mma_info *info, uint32_t sm)
 {
     dw_product_rules rules = {.kind = sum_kind(info), .k = info->k};
     if (rules.kind == DW_SUM_FUSED) {
@@ -160,7 +170,7 @@ static void compute(dw_mma_form form, uint32_t sm, bool scalar_only, dw_mma_regi
         dw_mma_compute_chains(info, registers);
         return;
     }
-    dw_product_rules rules = rules_of(info, sm);
+    dw_product_rules rules = dw_mma_rules(info, sm);
     rules.scalar_only = scalar_only;
     compute_product(info, &rules, registers);
 }
@@ -171,7 +181,7 @@ bool dw_mma_is_modelled(dw_mma_form form, uint32_t sm)
     if (dw_mma_is_chain(info)) {
         return sm >= 80; /* Turing has an m8n8k4 of its own, with unpublished rules */
     }
-    return sum_kind(info) != DW_SUM_FUSED || rules_of(info, sm).dot != NULL;
+    return sum_kind(info) != DW_SUM_FUSED || dw_mma_rules(info, sm).dot != NULL;
 }
 
 void dw_mma_compute(dw_mma_form form, uint32_t sm, dw_mma_registers *registers)

@@ -3,6 +3,7 @@
 #define DRYWARP_TENSOR_MMA_H
 
 #include "tensor/mma_forms.h"
+#include "tensor/product.h"
 
 enum { DW_MMA_MOST_WORDS = 16 };
 
@@ -16,6 +17,12 @@ typedef struct dw_mma_registers {
 
 /* Whether the form's arithmetic is known for `sm`, which is at least its min_sm. */
 bool dw_mma_is_modelled(dw_mma_form form, uint32_t sm);
+
+/* How a form adds, unless it is a chain. */
+dw_product_rules dw_mma_rules(const dw_mma_info *info, uint32_t sm);
+
+/* Where fp8 is widened to f16: the k of each product, the first block's before the second's. */
+void dw_mma_widened_order(const dw_mma_info *info, uint8_t order[DW_DOT_MAX_LENGTH]);
 
 /* D = A * B + C as target `sm` computes it. The form must be modelled there. */
 void dw_mma_compute(dw_mma_form form, uint32_t sm, dw_mma_registers *registers);

@@ -59,8 +59,9 @@ void dw_wgmma_give_d(const dw_wgmma_variant *variant, uint32_t thread, const dw_
     }
 }
 
-static dw_product_rules rules_of(const dw_wgmma_variant *variant, const dw_wgmma_info *info)
+dw_product_rules dw_wgmma_rules(const dw_wgmma_variant *variant)
 {
+    const dw_wgmma_info *info = dw_wgmma_describe(variant->form);
     dw_product_rules rules = {.kind = DW_SUM_FUSED, .k = dw_wgmma_k(variant->form)};
     if (info->d != DW_ELEMENT_S32) {
         rules.dot = dw_datapath(SM, info->a, info->d);
@@ -78,7 +79,7 @@ void dw_wgmma_multiply(const dw_wgmma_variant *variant, const dw_line a[DW_WGMMA
                        dw_wgmma_workspace *workspace)
 {
     const dw_wgmma_info *info = dw_wgmma_describe(variant->form);
-    const dw_product_rules rules = rules_of(variant, info);
+    const dw_product_rules rules = dw_wgmma_rules(variant);
     const dw_factor a_factor = {info->a, (variant->modifiers & DW_WGMMA_NEGATE_A) != 0};
     const dw_factor b_factor = {info->b, (variant->modifiers & DW_WGMMA_NEGATE_B) != 0};
     dw_decode_panels(&rules, a_factor, a, DW_WGMMA_M, workspace->a);

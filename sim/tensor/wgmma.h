@@ -20,6 +20,8 @@ typedef struct dw_wgmma_variant {
     uint32_t modifiers;
 } dw_wgmma_variant;
 
+dw_product_rules dw_wgmma_rules(const dw_wgmma_variant *variant);
+
 /* Eight columns of D, of which there are n / 8. Values are as in dw_multiply_panels. */
 typedef struct dw_wgmma_strip {
     uint32_t values[DW_WGMMA_M][DW_PANEL_LINES];

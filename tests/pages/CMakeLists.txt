@@ -18,3 +18,13 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endforeach()
+
+if(TARGET difftest_runner)
+  set(cases ${PROJECT_SOURCE_DIR}/difftest/cases)
+  add_executable(page_recorded recorded.c
+    ${cases}/mma_fragments.c ${cases}/mma_inputs.c ${cases}/mma_integers.c ${cases}/wgmma_inputs.c)
+  target_include_directories(page_recorded PRIVATE ${PROJECT_SOURCE_DIR}/difftest)
+  target_link_libraries(page_recorded PRIVATE difftest_runner difftest_stages)
+  drywarp_target_kernels(page_recorded
+    SOURCES ${cases}/matrix_forms.c ${cases}/matrix_mma.c ${cases}/wgmma_forms.c)
+endif()
