@@ -15,14 +15,12 @@ typedef struct operands {
     alignas(16) uint16_t a[M][K + PADDING], b[K][N];
 } operands;
 
-/* Lanes 0-15 each copy a row of A, and lanes 16-31 a row of B. */
 DW_DEVICE void copy_in(operands *s, const fragments_data *data, uint32_t lane)
 {
-    const uint32_t row = lane % 16;
-    for (uint32_t k = 0; k < K && lane < 16; k++)
-        s->a[row][k] = data->a[row][k];
-    for (uint32_t n = 0; n < N && lane >= 16; n++)
-        s->b[row][n] = data->b[row][n];
+    for (uint32_t i = lane; i < M * K; i += DW_WARP_SIZE)
+        s->a[i / K][i % K] = data->a[i / K][i % K];
+    for (uint32_t i = lane; i < K * N; i += DW_WARP_SIZE)
+        s->b[i / N][i % N] = data->b[i / N][i % N];
 }
 
 DW_KERNEL_WITH_SHARED(multiply, lesson_args, args, operands, s)
