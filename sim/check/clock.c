@@ -36,6 +36,14 @@ void dw_clock_release(dw_clock *clock)
     free(clock);
 }
 
+void dw_forget_cover(dw_known_cover *known)
+{
+    dw_clock_release(known->one);
+    dw_clock_release(known->other);
+    dw_clock_release(known->join);
+    *known = (dw_known_cover){0};
+}
+
 dw_clock *dw_clock_part(dw_clock *clock, uint32_t levels, uint64_t prefix)
 {
     while (clock != NULL && levels > 0) {
@@ -116,23 +124,21 @@ static dw_clock *joined_by_digit(dw_cluster *cluster, dw_clock *a, dw_clock *b, 
     return result != NULL ? result : dw_clock_share(is_b ? b : a);
 }
 
-/* At a grid barrier, every cluster compares the same old and new clocks of all the others. */
+/* At a grid barrier, every cluster joins the same old and new clocks of all the others. They
+ * must come to share the results too, or the next barrier would find nothing in common. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
 static dw_clock *joined_across_clusters(dw_cluster *cluster, dw_clock *a, dw_clock *b,
                                         uint32_t levels)
 {
-    const uint64_t hash = dw_mix(dw_mix((uintptr_t)a) ^ (uintptr_t)b);
+    const uint64_t hash = dw_mix((uintptr_t)a) + dw_mix((uintptr_t)b);
     dw_known_cover *known = &dw_checker_of(cluster)->covers[hash % DW_KNOWN_COVERS];
-    if (known->older == a && known->newer == b) {
-        return dw_clock_share(b);
+    if ((known->one == a && known->other == b) || (known->one == b && known->other == a)) {
+        return dw_clock_share(known->join);
     }
     dw_clock *result = joined_by_digit(cluster, a, b, levels);
-    if (result == b) {
-        const dw_known_cover old = *known;
-        *known = (dw_known_cover){dw_clock_share(a), dw_clock_share(b)};
-        dw_clock_release(old.older);
-        dw_clock_release(old.newer);
-    }
+    dw_known_cover old = *known;
+    *known = (dw_known_cover){dw_clock_share(a), dw_clock_share(b), dw_clock_share(result)};
+    dw_forget_cover(&old);
     return result;
 }
 

@@ -35,10 +35,11 @@ typedef struct dw_clock {
     struct dw_clock *child[]; /* absent in the last level */
 } dw_clock;
 
-/* Two clocks, of which `newer` is known to cover `older`. It holds a share of each. */
+/* Two clocks, and the least that covers both. It holds a share of each. */
 typedef struct dw_known_cover {
-    dw_clock *older;
-    dw_clock *newer;
+    dw_clock *one;
+    dw_clock *other;
+    dw_clock *join;
 } dw_known_cover;
 
 static inline uint32_t dw_clock_get(const dw_clock *clock, uint32_t levels, uint64_t actor)
@@ -61,6 +62,7 @@ static inline dw_clock *dw_clock_share(dw_clock *clock)
 }
 
 void dw_clock_release(dw_clock *clock);
+void dw_forget_cover(dw_known_cover *known);
 
 /* The part of a clock under the leading `levels` digits `prefix`; NULL if it has none. */
 dw_clock *dw_clock_part(dw_clock *clock, uint32_t levels, uint64_t prefix);
