@@ -7,6 +7,10 @@
 
 bool bench_gemm_mma(void);
 bool bench_gemm_wgmma(void);
+bool bench_workers(void);
+bool bench_reduction(void);
+bool bench_schedules(void);
+bool bench_growth(void);
 bool bench_barrier(void);
 bool bench_large_grid(void);
 bool bench_resident_grid(void);

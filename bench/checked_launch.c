@@ -32,25 +32,51 @@ static bool output_is_right(const checked_launch *launch, const uint32_t *device
     return right;
 }
 
-static bool time_and_check(const checked_launch *launch, const checked_args *args, double *seconds)
+static bool time_and_check(const checked_launch *launch, const checked_args *args,
+                           launch_times *times)
 {
-    const double start = now_seconds();
+    const launch_times start = {now_seconds(), cpu_seconds()};
     const dw_status status = dw_launch(launch->kernel, &launch->config, args);
-    *seconds = now_seconds() - start;
+    *times = (launch_times){now_seconds() - start.wall, cpu_seconds() - start.cpu};
     return status == DW_OK && output_is_right(launch, args->out);
+}
+
+static bool fill_scratch(const checked_launch *launch, uint32_t *device)
+{
+    if (!launch->scratch_counts)
+        return dw_memset(device, 0, launch->scratch_bytes) == DW_OK;
+    uint32_t *words = malloc(launch->scratch_bytes);
+    for (uint32_t i = 0; words && i < launch->scratch_bytes / sizeof *words; i++)
+        words[i] = i;
+    const bool filled = words && dw_memcpy_to_device(device, words, launch->scratch_bytes) == DW_OK;
+    free(words);
+    return filled;
+}
+
+static bool time_launch(const checked_launch *launch, launch_times *times)
+{
+    checked_args args = {dw_malloc(sizeof *args.out * launch->words), NULL, launch->steps};
+    bool ready = args.out != NULL;
+    if (ready && launch->scratch_bytes > 0) {
+        args.scratch = dw_malloc(launch->scratch_bytes);
+        ready = args.scratch && fill_scratch(launch, args.scratch);
+    }
+    const bool passed = ready && time_and_check(launch, &args, times);
+    dw_free(args.out);
+    dw_free(args.scratch);
+    return passed;
+}
+
+bool time_judged(const checked_launch *launch, launch_times *times)
+{
+    return time_launch(launch, times) && verdict_fits(&launch->config);
 }
 
 bool time_checked(const checked_launch *launch, double *seconds)
 {
-    checked_args args = {dw_malloc(sizeof *args.out * launch->words), NULL};
-    bool ready = args.out != NULL;
-    if (ready && launch->scratch_bytes > 0) {
-        args.scratch = dw_malloc(launch->scratch_bytes);
-        ready = args.scratch && dw_memset(args.scratch, 0, launch->scratch_bytes) == DW_OK;
-    }
-    const bool passed = ready && time_and_check(launch, &args, seconds);
-    dw_free(args.out);
-    dw_free(args.scratch);
+    launch_times times = {0};
+    const bool passed = time_launch(launch, &times);
+    *seconds = times.wall;
     return passed;
 }
 

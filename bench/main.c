@@ -17,6 +17,10 @@ typedef struct benchmark {
 static const benchmark benchmarks[] = {
     {"gemm-mma", "a 1024-cubed f16 GEMM by cp.async, ldmatrix and mma.sync", bench_gemm_mma},
     {"gemm-wgmma", "a 1024-cubed f16 GEMM by TMA and wgmma", bench_gemm_wgmma},
+    {"workers", "checked launches on several cores, against one", bench_workers},
+    {"reduction", "a shared-memory reduction, against two other simulators", bench_reduction},
+    {"schedules", "5,000 schedules of a ring of 2 warps and 8 steps", bench_schedules},
+    {"growth", "ten times the steps, CTAs or launches", bench_growth},
     {"barrier", "256 threads cross a barrier in a loop", bench_barrier},
     {"large-grid", "100,000 CTAs of 256 threads use shared memory and barriers", bench_large_grid},
     {"resident-grid", "270,336 resident threads cross a grid barrier", bench_resident_grid},

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -54,6 +55,15 @@ bool run_in_child(const char *name, bool (*work)(const void *), const void *subj
         fprintf(stderr, "drywarp-bench: %s: %s\n", name, strsignal(WTERMSIG(status)));
     *megabytes = peak_of(&usage);
     return status == 0;
+}
+
+void *share_with_children(size_t bytes)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory != MAP_FAILED)
+        return memory;
+    perror("drywarp-bench");
+    return NULL;
 }
 
 static int compare_doubles(const void *left, const void *right)

@@ -18,6 +18,9 @@ double peak_megabytes(void);
 bool run_in_child(const char *name, bool (*work)(const void *), const void *subject,
                   double *megabytes);
 
+/* Zeroed memory that such a process shares with its parent, for good. NULL if there is none. */
+void *share_with_children(size_t bytes);
+
 /* Sorts the samples, of which there is an odd number. */
 double median(double *samples, size_t count);
 
