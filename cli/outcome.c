@@ -4,6 +4,7 @@
 #include "omissions.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -34,9 +35,15 @@ static bool was_misused(const report *all)
     return report_count(all, DW_RECORD_BAD_USAGE) > 0 || all->problems.count > 0;
 }
 
+/* An interrupted launch reports a limit, but that is not why the run ended. */
+static bool gave_up(const report *all)
+{
+    return report_count(all, DW_RECORD_GAVE_UP) > 0 && all->signal != SIGINT;
+}
+
 static bool left_work_undone(const report *all)
 {
-    return report_count(all, DW_RECORD_GAVE_UP) > 0 || report_missing_shards(all);
+    return gave_up(all) || report_missing_shards(all);
 }
 
 /* The worst of the launches' verdicts. A run that was cut short is at best incomplete. */
@@ -112,7 +119,7 @@ static const char *caveat_clause(const report *all)
         return "; the time limit ran out";
     if (omissions_are_total(all))
         return "; no launch was chosen";
-    if (report_count(all, DW_RECORD_GAVE_UP) > 0)
+    if (gave_up(all))
         return "; the emulator gave up";
     if (ran_no_kernel(all))
         return "; no kernel ran on the emulator";

@@ -34,6 +34,7 @@ add_subdirectory(trace)
 # These build on the harness in sim/.
 add_subdirectory(check)
 add_subdirectory(field)
+add_subdirectory(hardship)
 add_subdirectory(mutation)
 add_subdirectory(ptx)
 add_subdirectory(conflicts)

@@ -89,6 +89,10 @@ static const char *advice_among_pes(const dw_party *later, const dw_party *earli
         return past->bytes != deed->bytes ? strong_advice(past, deed)
                                           : "only system scope holds another PE";
     }
+    if ((past->origin == DW_ORIGIN_PUT && past->bytes == 0 && deed->observes) ||
+        (deed->origin == DW_ORIGIN_PUT && deed->bytes == 0 && past->observes)) {
+        return "only an atomic may change a word that a PE waits for: use dw_shmem_atomic_set";
+    }
     if (dw_is_remote(past)) {
         return incomplete_remote_advice(later, earlier);
     }

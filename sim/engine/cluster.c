@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/events.h"
+#include "engine/interruption.h"
 #include "engine/pages.h"
 #include "engine/random.h"
 #include "engine/sample.h"
@@ -88,6 +89,9 @@ void dw_cluster_hand_in(dw_cluster *cluster, dw_diagnoses *diagnoses)
 void dw_cluster_end(dw_cluster *cluster)
 {
     const uint32_t threads = dw_cluster_threads(cluster->run);
+    if (dw_is_interrupted()) {
+        dw_note_whereabouts(cluster);
+    }
     DW_ANNOUNCE(cluster, cluster_ended, cluster);
     atomic_fetch_add(&cluster->run->tally->work, dw_steps_taken(cluster) + threads);
     atomic_fetch_add(&cluster->run->tally->finished, cluster->live_ctas == 0);

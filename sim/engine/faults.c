@@ -11,6 +11,7 @@
 #include "engine/cluster.h"
 #include "engine/constants.h"
 #include "engine/grid.h"
+#include "engine/interruption.h"
 #include "engine/scheduler.h"
 
 /* The timer counts the pthread's CPU time, so it stands still in a debugger. */
@@ -56,7 +57,7 @@ static bool has_spun_too_long(const dw_thread *self)
     }
     return ++last_tick.idle_ticks >=
                (uint64_t)cluster->run->config.spin_seconds * TICKS_PER_SECOND ||
-           dw_grid_has_stopped(cluster->grid);
+           dw_grid_has_stopped(cluster->grid) || dw_is_interrupted();
 }
 
 static void pass_on(int signal, siginfo_t *info, void *context)
@@ -205,6 +206,7 @@ void dw_report_fault(dw_cluster *cluster)
     } else if (bad_address) {
         dw_reject_pointer(thread, fault.address);
     } else if (fault.signal == TICK_SIGNAL) {
+        dw_heed_interruption(cluster);
         report_spin(thread);
     }
     dw_fail(thread, DW_KIND_CRASH, "%s",

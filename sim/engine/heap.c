@@ -202,6 +202,14 @@ bool dw_heap_free(const void *base, dw_site site)
     return live;
 }
 
+size_t dw_heap_count(void)
+{
+    pthread_mutex_lock(&lock);
+    const size_t count = heap.count;
+    pthread_mutex_unlock(&lock);
+    return count;
+}
+
 bool dw_heap_find(const void *address, dw_allocation *found)
 {
     pthread_mutex_lock(&lock);

@@ -67,6 +67,8 @@ bool dw_heap_adopt(void *base, size_t bytes, dw_site site);
  * forgotten. */
 bool dw_heap_free(const void *base, dw_site site);
 
+size_t dw_heap_count(void);
+
 /* Copies out the allocation that holds or borders on `address`, if there is one. */
 bool dw_heap_find(const void *address, dw_allocation *found);
 

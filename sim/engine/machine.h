@@ -36,6 +36,7 @@ typedef struct dw_tally {
     _Atomic uint64_t work;     /* steps, and threads started, of the clusters that have ended */
     _Atomic uint64_t finished; /* clusters */
     atomic_uint contacts;      /* DW_CONTACT_ flags */
+    struct dw_whereabouts *whereabouts; /* NULL unless the launch was interrupted */
 } dw_tally;
 
 /* The clusters that are checked: see sample.h. */

@@ -10,6 +10,7 @@
 
 #include "engine/blame.h"
 #include "engine/cluster.h"
+#include "engine/interruption.h"
 #include "engine/sample.h"
 #include "options/deadline.h"
 
@@ -75,9 +76,15 @@ void dw_erase_progress(void)
     }
 }
 
+bool dw_is_out_of_time(const dw_run *run)
+{
+    return dw_is_interrupted() || dw_has_passed(run->deadline);
+}
+
 void dw_keep_deadline(dw_cluster *cluster)
 {
     const dw_run *run = cluster->run;
+    dw_heed_interruption(cluster);
     if (!dw_has_passed(run->deadline)) {
         return;
     }

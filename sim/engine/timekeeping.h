@@ -11,7 +11,10 @@ void dw_show_progress(const dw_run *run, const char *activity);
 /* Call before any other output. */
 void dw_erase_progress(void);
 
-/* Ends the launch if the time limit has run out. */
+/* Whether the time limit has run out, or the launch was interrupted. */
+bool dw_is_out_of_time(const dw_run *run);
+
+/* Ends the launch if so. */
 void dw_keep_deadline(dw_cluster *cluster);
 
 #endif

@@ -9,6 +9,7 @@
 #include "debug/session.h"
 #include "engine/blame.h"
 #include "engine/constants.h"
+#include "engine/interruption.h"
 #include "host/choice.h"
 #include "host/outcome.h"
 #include "host/services.h"
@@ -132,7 +133,9 @@ dw_status dw_launch_requested(const dw_launch_request *wanted, dw_where where)
     }
     run.target = dw_target_of(run.config.arch);
     const dw_fate fate = dw_choose_launch(&run);
-    if (fate != DW_FATE_SKIPPED && make_ready(wanted, &run, where, &diagnoses)) {
+    const bool is_ready = fate != DW_FATE_SKIPPED && make_ready(wanted, &run, where, &diagnoses);
+    dw_interruptions_begin();
+    if (is_ready) {
         const dw_launch_config asked = run.config;
         dw_narrow_run(&run, fate);
         conclusion.trace = fate == DW_FATE_CHECKED ? dw_trace_begin(&run) : NULL;
@@ -141,13 +144,13 @@ dw_status dw_launch_requested(const dw_launch_request *wanted, dw_where where)
     }
     dw_admit_omissions(fate, &diagnoses, &conclusion);
     /* Findings point at the sites in the view. */
-
     const dw_status status =
         dw_outcome_publish(&diagnoses, run.kernel, conclusion.misused ? NULL : &run.config,
                            conclusion.schedules > 0 || conclusion.left_out ? &conclusion : NULL);
     dw_text_release(&conclusion.replay_file);
     dw_trace_destroy(conclusion.trace);
     dw_heap_view_destroy(&run.heap);
+    dw_interruptions_end();
     return status;
 }
 

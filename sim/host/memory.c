@@ -81,6 +81,15 @@ static dw_status copy(const dw_site *site, bool to_device, void *to, const void 
     return DW_OK;
 }
 
+/* Each allocation takes two of the 65,530 mappings that Linux allows by default. */
+static const char *mapping_hint(void)
+{
+    enum { MANY = 16000 };
+    return dw_heap_count() >= MANY
+               ? "; each buffer takes two mappings, so free some, or raise vm.max_map_count"
+               : "";
+}
+
 void *dw_host_malloc(const char *file, uint32_t line, size_t bytes)
 {
     dw_require_host("dw_malloc", __builtin_return_address(0));
@@ -88,7 +97,7 @@ void *dw_host_malloc(const char *file, uint32_t line, size_t bytes)
     void *device = dw_heap_allocate(bytes, site);
     if (device == NULL) {
         (void)refuse(&site, DW_KIND_OUT_OF_MEMORY, NULL,
-                     "the host refuses an allocation of %zu bytes", bytes);
+                     "the host refuses an allocation of %zu bytes%s", bytes, mapping_hint());
     }
     return device;
 }

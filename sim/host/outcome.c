@@ -1,6 +1,7 @@
 #include "host/outcome.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "debug/session.h"
@@ -60,6 +61,8 @@ static void store(const dw_diagnosis *diagnosis, dw_rendering strings)
 {
     stored_finding *stored = malloc(sizeof *stored);
     if (stored == NULL) {
+        (void)fputs("drywarp: the host has no memory to keep a finding for dw_finding_at\n",
+                    stderr);
         dw_rendering_release(&strings);
         return;
     }

@@ -16,7 +16,10 @@ static bool is_power_of_ten(uint64_t number)
 
 static void print(const dw_rendering *strings, dw_kind kind, uint64_t repeats)
 {
-    if (repeats == 0) {
+    if (strings->text.truncated) {
+        (void)fprintf(stderr, "%s\ndrywarp: the host has no memory for the rest of a `%s` report\n",
+                      dw_text_string(&strings->text), dw_kinds[kind].name);
+    } else if (repeats == 0) {
         dw_print_finding(dw_text_string(&strings->text));
     } else if (is_power_of_ten(repeats)) {
         (void)fprintf(stderr, "drywarp: not shown: %llu %s of the `%s` at %s:%u\n",

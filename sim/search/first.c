@@ -4,7 +4,7 @@
 #include "engine/grid.h"
 #include "engine/sample.h"
 #include "engine/snapshot.h"
-#include "options/deadline.h"
+#include "engine/timekeeping.h"
 
 static void run_checked(dw_run *run, dw_diagnoses *diagnoses)
 {
@@ -52,7 +52,7 @@ static void repeat_on_one_worker(dw_run *run, dw_diagnoses *diagnoses)
     run->config.workers = 1;
     start_again(run, diagnoses);
     run->config.workers = workers;
-    if (dw_has_passed(run->deadline)) {
+    if (dw_is_out_of_time(run)) {
         dw_diagnoses_merge(diagnoses, &earlier);
     }
     dw_diagnoses_release(&earlier);
@@ -73,7 +73,7 @@ static bool widen_sample(dw_run *run, const dw_diagnoses *diagnoses)
 {
     const uint32_t contacts = run->tally->contacts;
     if (run->sample.alone && (contacts & DW_CONTACT_WAITED) != 0 && has_finding(diagnoses, false) &&
-        !dw_has_passed(run->deadline)) {
+        !dw_is_out_of_time(run)) {
         run->sample.alone = false;
         return true;
     }

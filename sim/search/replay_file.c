@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "engine/translated.h"
+#include "options/files.h"
 
 #define MAGIC "drywarp-replay"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -84,28 +85,6 @@ static void compose(dw_text *text, const dw_run *run, const dw_script *script)
     dw_text_append(text, "end\n");
 }
 
-/* Through a temporary file beside it. On failure errno says why. */
-static bool write_whole(const char *path, const dw_text *contents)
-{
-    dw_text temporary = {0};
-    dw_text_append(&temporary, "%s.XXXXXX", path);
-    const int file = temporary.truncated ? -1 : mkstemp(temporary.bytes);
-    bool written = false;
-    if (file >= 0) {
-        errno = ENOSPC; /* what a short write means */
-        written = write(file, contents->bytes, contents->length) == (ssize_t)contents->length &&
-                  fchmod(file, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH) == 0;
-        written = close(file) == 0 && written && rename(temporary.bytes, path) == 0;
-    }
-    const int error = errno;
-    if (file >= 0 && !written) {
-        (void)unlink(temporary.bytes);
-    }
-    dw_text_release(&temporary);
-    errno = error;
-    return written;
-}
-
 bool dw_write_replay(const dw_run *run, const dw_script *script, dw_text *path, dw_text *problem)
 {
     dw_text contents = {0};
@@ -122,7 +101,7 @@ bool dw_write_replay(const dw_run *run, const dw_script *script, dw_text *path, 
                    (uint32_t)digest);
     errno = ENOMEM;
     const bool written = !contents.truncated && !path->truncated && !script->incomplete &&
-                         write_whole(path->bytes, &contents);
+                         write_whole(path->bytes, contents.bytes, contents.length);
     if (!written) {
         dw_text_append(problem, "cannot write %s: %s", dw_text_string(path), strerror(errno));
         dw_text_release(path);

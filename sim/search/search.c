@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "engine/events.h"
+#include "engine/interruption.h"
 #include "engine/snapshot.h"
 #include "engine/timekeeping.h"
 #include "search/explorer.h"
@@ -321,6 +322,7 @@ void dw_search(dw_run *run, dw_suppressor suppress, dw_diagnoses *diagnoses,
     } else {
         judge(&state, replays ? &replay : NULL, status == DW_REPLAY_IS_FOR_ANOTHER_LAUNCH);
     }
+    dw_report_whereabouts(run, diagnoses);
     dw_erase_progress();
     dw_text_release(&problem);
     dw_script_release(&replay);
