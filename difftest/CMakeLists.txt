@@ -19,13 +19,18 @@ list(TRANSFORM lessons REPLACE ".+" "${examples}/course/\\0.c")
 list(APPEND support_sources ${examples}/course/lesson.c)
 list(APPEND case_sources ${lessons})
 
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c fuzz/generator/*.c)
+set(fuzz_kernel ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/kernel/interpreter.c)
+list(APPEND case_sources ${fuzz_kernel})
+
 include_directories(. ${PROJECT_SOURCE_DIR}/include ${examples})
 add_compile_definitions(DIFFTEST_TRITON="${CMAKE_CURRENT_SOURCE_DIR}/triton")
 
 # These hold no kernel, so they serve both back ends.
+add_library(difftest_programs STATIC ${fuzz_sources})
 add_library(difftest_support OBJECT ${support_sources})
 target_compile_options(difftest_support PRIVATE -ffp-contract=off)
-target_link_libraries(difftest_support PUBLIC m)
+target_link_libraries(difftest_support PUBLIC difftest_programs m)
 add_library(difftest_runner OBJECT runner/common.c runner/context.c runner/launch.c
   runner/printing.c runner/recording_read.c runner/recording_write.c runner/registry.c)
 add_library(difftest_main OBJECT runner/main.c)
@@ -66,4 +71,5 @@ add_test(NAME difftest.live COMMAND difftest live)
 set_tests_properties(difftest.live PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
 
 add_subdirectory(coverage)
+add_subdirectory(fuzz)
 add_subdirectory(selftest)

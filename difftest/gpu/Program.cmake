@@ -19,12 +19,14 @@ drywarp_target_kernels(difftest_hw_cases BACKEND hw SOURCES ${gpu_sources})
 target_compile_options(difftest_hw_cases PRIVATE
   -lineinfo -Xptxas=--suppress-async-bulk-multicast-advisory-warning)
 
-add_executable(difftest_hw gpu/identify.c)
+add_library(difftest_identify OBJECT gpu/identify.c)
+target_link_libraries(difftest_identify PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
+add_executable(difftest_hw)
 string(JOIN "," targets ${CMAKE_CUDA_ARCHITECTURES})
 set_source_files_properties(gpu/identify.c PROPERTIES COMPILE_DEFINITIONS
   "DIFFTEST_NVCC=\"${CMAKE_CUDA_COMPILER_VERSION}\";DIFFTEST_TARGET=\"${targets}\"")
 target_link_libraries(difftest_hw PRIVATE difftest_hw_cases difftest_gpu_main difftest_runner
-  difftest_support drywarp::hw CUDA::cudart_static ${CMAKE_DL_LIBS})
+  difftest_support difftest_identify drywarp::hw)
 
 # difftest_cuda: the same code as an ordinary CUDA program, which replays the recordings through
 # the PTX front end.
