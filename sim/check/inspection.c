@@ -4,6 +4,7 @@
 #include "check/proxies.h"
 #include "check/race_report.h"
 #include "check/same_value.h"
+#include "engine/pages.h"
 
 /* Shorter chains are quicker to scan than to look up. */
 enum { LONG_CHAIN = 8 };
@@ -149,12 +150,31 @@ static void scan_weak_writes(const dw_inspection *seen, dw_link chain)
     }
 }
 
+/* gcc has no hook for `*pointer = function()` with a struct, and code without hooks has none at
+ * all. Such a write shows only in that the poison is gone. */
+static bool finds_hidden_write(const dw_inspection *seen, size_t bytes)
+{
+    const dw_place *place = seen->now.place;
+    if (place->cta == NULL || seen->now.party.deed.kind == DW_WRITE) {
+        return false;
+    }
+    for (size_t i = seen->offset; i < seen->offset + bytes; i++) {
+        if (place->host[i] != DW_POISON) {
+            dw_depends_on_schedule(seen->now.thread->cluster, DW_DEPENDS_ON_HIDDEN_WRITE);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void note_written(dw_inspection *seen, const dw_open_page *open, uint32_t cell)
 {
     const dw_link strong = dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell);
-    const bool written = dw_shadow_get(open->page, DW_WEAK_WRITES, cell).record != 0 ||
-                         (strong.record != 0 &&
-                          dw_record_at(open->supply->pool, strong)->chain.commutes != DW_ALL_READS);
+    const bool written =
+        dw_shadow_get(open->page, DW_WEAK_WRITES, cell).record != 0 ||
+        (strong.record != 0 &&
+         dw_record_at(open->supply->pool, strong)->chain.commutes != DW_ALL_READS) ||
+        finds_hidden_write(seen, (size_t)1 << open->page->cell_shift);
     seen->some_written |= written;
     seen->some_unwritten |= !written;
 }

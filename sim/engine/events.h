@@ -197,7 +197,8 @@ enum {
     DW_DEPENDS_ON_MOVES = 1,     /* the order of the operations that stepper.h calls moves */
     DW_DEPENDS_BEYOND_MOVES = 2, /* something that trying all such orders does not cover */
     DW_DEPENDS_ON_LEADER = 4,    /* which lane is elected */
-    DW_DEPENDS_ON_SIGNALS = 8 /* also the order of the signals to one mbarrier among themselves */
+    DW_DEPENDS_ON_SIGNALS = 8, /* also the order of the signals to one mbarrier among themselves */
+    DW_DEPENDS_ON_HIDDEN_WRITE = 16 /* one that no hook announced, and that may therefore race */
 };
 
 static inline uint32_t dw_dependence_of(const dw_run *run)

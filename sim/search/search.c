@@ -264,6 +264,10 @@ static void judge(search *state, const dw_script *replay, bool replays_another)
     /* Further schedules run a sample alone, which only independent clusters allow. */
     const bool can_search = run->sample.size == 0 || run->tally->contacts == 0;
 
+    if ((state->dependence & DW_DEPENDS_ON_HIDDEN_WRITE) != 0 && conclusion->unchecked[0] == '\0') {
+        conclusion->unchecked = "writes to shared memory that no hook sees (with gcc, a struct "
+                                "stored straight from a call: pass it through a local)";
+    }
     const bool sees_everything = conclusion->unchecked[0] == '\0';
     const bool determined = (state->dependence & ~(uint32_t)DW_DEPENDS_ON_LEADER) == 0;
     const bool wanted =

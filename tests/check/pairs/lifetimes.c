@@ -229,6 +229,20 @@ DW_KERNEL(struct_with_padding, pair_args, args)
     tally(args, copy.tag * copy.value);
 }
 
+DW_DEVICE dw_dim3 three_messages(void)
+{
+    const dw_dim3 messages = {MESSAGE, MESSAGE, MESSAGE};
+    return messages;
+}
+
+/* gcc has no hook for this store. */
+DW_KERNEL(struct_stored_from_a_call, pair_args, args)
+{
+    dw_dim3 *entries = dw_dynamic_shared();
+    entries[0] = three_messages();
+    read_message(args, args->faulty ? &entries[1].x : &entries[0].z);
+}
+
 #define UNPUBLISHED .findings = "mbarrier-uninitialized @use @init"
 #define OUTSIDE_LIFETIME .findings = "peer-lifetime @touch"
 #define OVERLAPS_A_LIFE .findings = "race @write @life | mbarrier-access @write"
@@ -263,6 +277,8 @@ static const pair pairs[] = {
     {&bytes_shared_with_mbarrier, BEFORE_INIT, LANES(2), OVERLAPS_A_LIFE},
     {&bytes_shared_with_mbarrier, AFTER_INVAL, LANES(2), OVERLAPS_A_LIFE},
     {&init_unordered_with_inval, LANES(2), .findings = "mbarrier-reinit @life | race @life"},
+    {&struct_stored_from_a_call, .options.dynamic_shared_bytes = 24, .results = {MESSAGE},
+     UNWRITTEN},
     {&struct_with_padding, .options.dynamic_shared_bytes = 8, .results = {MESSAGE}},
 };
 /* clang-format on */
