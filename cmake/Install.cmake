@@ -28,6 +28,14 @@ if(TARGET drywarp_hw)
   install(EXPORT drywarp-hw NAMESPACE drywarp:: DESTINATION ${package_directory})
 endif()
 
+# drywarp_add_difftest() compiles these in the user's project.
+install(FILES cmake/DrywarpDifftest.cmake DESTINATION ${package_directory})
+install(FILES difftest/case.h DESTINATION ${package_directory}/harness/difftest)
+install(DIRECTORY difftest/runner difftest/gpu DESTINATION ${package_directory}/harness/difftest
+        PATTERN "*.cmake" EXCLUDE)
+install(FILES hw/drywarp_hw.cuh DESTINATION ${package_directory}/harness/hw)
+install(DIRECTORY hw/device hw/host DESTINATION ${package_directory}/harness/hw)
+
 # Every release keeps what the last one offered.
 write_basic_package_version_file(drywarp-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/drywarp-config.cmake cmake/DrywarpKernels.cmake

@@ -4,6 +4,7 @@
 #   drywarp::cli                   the `drywarp` command
 #   drywarp::hw                    the GPU back end, if it was built and CUDA is enabled
 #   drywarp_target_kernels()       adds kernel files to a target, and links a back end
+#   drywarp_add_difftest()         tests kernels on the CPU, against recordings and against a GPU
 
 if(CMAKE_VERSION VERSION_LESS 3.22)
   set(drywarp_FOUND FALSE)
@@ -16,6 +17,7 @@ include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/drywarp-sim.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/DrywarpKernels.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/DrywarpDifftest.cmake")
 set(drywarp_sim_FOUND TRUE)
 
 if(CMAKE_CUDA_COMPILER_LOADED AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/drywarp-hw.cmake")

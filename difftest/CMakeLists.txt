@@ -32,7 +32,7 @@ add_library(difftest_support OBJECT ${support_sources})
 target_compile_options(difftest_support PRIVATE -ffp-contract=off)
 target_link_libraries(difftest_support PUBLIC difftest_programs m)
 add_library(difftest_runner OBJECT runner/common.c runner/context.c runner/launch.c
-  runner/printing.c runner/recording_read.c runner/recording_write.c runner/registry.c)
+  runner/printing.c runner/recording_write.c runner/registry.c)
 add_library(difftest_main OBJECT runner/main.c)
 add_library(difftest_gpu_main OBJECT gpu/main.c)
 
@@ -42,9 +42,12 @@ if(DRYWARP_HW)
   set(gpu_program ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/difftest_hw)
 endif()
 
-add_library(difftest_stages OBJECT runner/compare.c runner/stages.c)
-target_compile_definitions(difftest_stages PRIVATE
-  DIFFTEST_RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/recordings" DIFFTEST_GPU_PROGRAM="${gpu_program}")
+add_library(difftest_stages OBJECT runner/compare.c runner/recording_read.c runner/stages.c)
+set(recordings ${CMAKE_CURRENT_SOURCE_DIR}/recordings)
+set(why_no_program "built without the GPU back end (-DDRYWARP_HW=ON)")
+set(record_command difftest/run-on-gpu)
+set(skips_unrecorded false)
+_drywarp_add_settings(difftest_stages ${PROJECT_SOURCE_DIR})
 
 add_executable(difftest)
 target_link_libraries(difftest PRIVATE difftest_main difftest_runner difftest_stages difftest_support)

@@ -4,7 +4,7 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(definition "\n#define (dw_[a-z0-9_]+)")
 
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/drywarp/*.h)
-list(FILTER headers EXCLUDE REGEX "/(host|module)\\.h$")
+list(FILTER headers EXCLUDE REGEX "/(difftest|host|module)\\.h$")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 foreach(header IN LISTS headers)
   file(READ ${header} text)

@@ -1,4 +1,5 @@
-/* Seeded choices. Recordings depend on this very sequence. */
+/* Seeded choices. Recordings depend on this very sequence, so never roll twice where C leaves the
+ * order open, as among the arguments of one call. */
 #ifndef FUZZ_RANDOM_H
 #define FUZZ_RANDOM_H
 

@@ -39,9 +39,7 @@ bool identify_gpu(recording_origin *origin)
         return false;
     }
     if (gpu.major != 9 || strcmp(DIFFTEST_TARGET, "90a") != 0) {
-        fprintf(stderr,
-                "difftest: the cases need a Hopper GPU and CMAKE_CUDA_ARCHITECTURES=90a, "
-                "not %s and %s\n",
+        fprintf(stderr, "difftest: this needs a Hopper GPU and code for sm_90a, not %s and sm_%s\n",
                 gpu.name, DIFFTEST_TARGET);
         return false;
     }

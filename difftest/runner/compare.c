@@ -1,6 +1,7 @@
 #include "compare.h"
 
 #include "common.h"
+#include "settings.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,9 +21,8 @@ static void print_stale(const comparison *progress, uint64_t batch, const char *
                         const char *difference)
 {
     print_heading(progress, batch, label);
-    fprintf(stderr,
-            "%s\n  help: if the case has changed, record it again with difftest/run-on-gpu\n",
-            difference);
+    fprintf(stderr, "%s\n  help: if the case has changed, record it again with %s\n", difference,
+            difftest_settings.record_command);
 }
 
 static void print_inputs(const case_table *table, size_t row)
@@ -48,14 +48,17 @@ static void print_mismatch(const case_table *table, size_t index, uint32_t from_
 {
     const size_t row = index / table->output_words;
     if (table->rows_per_cta == 0) {
-        fprintf(stderr, "  row %zu", row);
+        fprintf(stderr, "  %s %zu", table->output_words > 1 ? "row" : "word", row);
     } else {
         const size_t thread = row % table->rows_per_cta;
         fprintf(stderr, "  CTA %zu, warp %zu, lane %zu", row / table->rows_per_cta,
                 thread / DW_WARP_SIZE, thread % DW_WARP_SIZE);
     }
-    fprintf(stderr, ", output %zu: GPU %08" PRIx32 ", emulator %08" PRIx32 "\n",
-            index % table->output_words, from_gpu, table->outputs[index]);
+    if (table->rows_per_cta != 0 || table->output_words > 1) {
+        fprintf(stderr, ", output %zu", index % table->output_words);
+    }
+    fprintf(stderr, ": GPU %08" PRIx32 ", emulator %08" PRIx32 "\n", from_gpu,
+            table->outputs[index]);
     if (table->show_warp_inputs && table->rows_per_cta != 0 && is_first) {
         print_warp_inputs(table, row);
     } else if (table->input_words != 0) {

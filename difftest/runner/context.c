@@ -10,7 +10,7 @@
 
 typedef struct allocation {
     struct allocation *next;
-    uint32_t words[];
+    alignas(max_align_t) uint32_t words[];
 } allocation;
 
 struct case_context {
@@ -55,6 +55,11 @@ dw_launch_config case_config(const case_context *test, uint32_t ctas, uint32_t t
     dw_launch_config config = dw_config(ctas, threads);
     config.seed = test->plan->schedule_seed;
     return config;
+}
+
+const case_entry *case_entry_of(const case_context *test)
+{
+    return test->plan->entry;
 }
 
 bool case_has_failed(const case_context *test)

@@ -18,6 +18,8 @@ typedef struct case_plan {
 /* Whether the case ran to its end and reported some output. If not, stderr says why. */
 bool case_execute(const case_plan *plan);
 
+const case_entry *case_entry_of(const case_context *test);
+
 /* A failed case launches and reports nothing more. */
 bool case_has_failed(const case_context *test);
 

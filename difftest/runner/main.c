@@ -26,7 +26,8 @@ static const char usage[] =
     "  --input-seed N      live: the seed of bulk cases' inputs (the time)\n"
     "  --gpu-program PATH  live: the GPU's build of the cases (the one built with this program)\n"
     "\n"
-    "Exit status: 0 passed, 1 failed, 2 wrong usage, 77 skipped for want of a GPU.\n";
+    "Exit status: 0 passed, 1 failed, 2 wrong usage, 77 skipped for want of a GPU or a "
+    "recording.\n";
 
 static outcome print_name(const case_entry *entry, const stage_options *options)
 {
@@ -100,11 +101,15 @@ static outcome run_cases(stage *run, char *const *names, const stage_options *op
             return OUTCOME_BAD_USAGE;
         }
     }
+    if (registry_first() == NULL) {
+        fputs("difftest: the program's sources define no test\n", stderr);
+        return OUTCOME_FAILED;
+    }
     outcome overall = OUTCOME_PASSED;
     for (const case_entry *entry = registry_first(); entry != NULL; entry = entry->next) {
         const outcome result = is_chosen(entry, names) ? run(entry, options) : OUTCOME_PASSED;
-        overall = overall == OUTCOME_PASSED ? result : overall;
-        if (result == OUTCOME_SKIPPED) {
+        overall = overall == OUTCOME_PASSED || result == OUTCOME_FAILED ? result : overall;
+        if (result == OUTCOME_SKIPPED && run == stage_live) {
             break;
         }
     }

@@ -1,6 +1,7 @@
 /* A recording is read whole, and its checksum tested, before any of it is believed. */
 #include "common.h"
 #include "recording.h"
+#include "settings.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -166,8 +167,8 @@ recording *recording_read(const char *path, const char *case_name)
     }
     fprintf(stderr,
             "%s: cannot use the recording %s: %s\n"
-            "  help: restore it, or make it on a GPU with difftest/run-on-gpu\n",
-            case_name, path, problem);
+            "  help: restore it, or make it on a GPU with %s\n",
+            case_name, path, problem, difftest_settings.record_command);
     recording_free(recorded);
     return NULL;
 }

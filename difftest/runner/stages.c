@@ -1,6 +1,7 @@
 #include "stages.h"
 
 #include "compare.h"
+#include "settings.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -17,8 +18,8 @@ enum { FIXED_INPUT_SEED = 1 };
 
 stage_options stage_defaults(void)
 {
-    return (stage_options){.recordings = DIFFTEST_RECORDINGS,
-                           .gpu_program = DIFFTEST_GPU_PROGRAM,
+    return (stage_options){.recordings = difftest_settings.recordings,
+                           .gpu_program = difftest_settings.gpu_program,
                            .input_seed = (uint64_t)time(NULL),
                            .schedules = 3,
                            .shown = 4};
@@ -90,7 +91,13 @@ static outcome compare_with_file(const case_entry *entry, const char *path, cons
 outcome stage_replay(const case_entry *entry, const stage_options *options)
 {
     char *path = recording_path(options->recordings, entry->name);
-    const outcome result = compare_with_file(entry, path, "recorded", options);
+    outcome result = OUTCOME_SKIPPED;
+    if (difftest_settings.skips_unrecorded && access(path, F_OK) != 0 && errno == ENOENT) {
+        printf("%s: skipped: there is no recording %s\n  help: make it on a Hopper GPU with %s\n",
+               entry->name, path, difftest_settings.record_command);
+    } else {
+        result = compare_with_file(entry, path, "recorded", options);
+    }
     free(path);
     return result;
 }
@@ -116,7 +123,7 @@ static outcome run_program(const char *const *words)
 static outcome run_on_gpu(const case_entry *entry, const stage_options *options, const char *path)
 {
     if (options->gpu_program[0] == '\0') {
-        fputs("difftest: built without the GPU back end (-DDRYWARP_HW=ON)\n", stderr);
+        fprintf(stderr, "difftest: %s\n", difftest_settings.why_no_program);
         return OUTCOME_SKIPPED;
     }
     char *seed =

@@ -116,7 +116,8 @@ static span tiles_of_map(uint32_t index, uint32_t how)
 static uint32_t any_coordinate(dice *d, uint32_t extent, uint32_t unit, bool loads)
 {
     const uint32_t inside = below(d, (extent + unit - 1) / unit) * unit;
-    return 64 + (one_in(d, 2) ? inside : 0) - (loads && one_in(d, 6) ? unit : 0);
+    const uint32_t start = one_in(d, 2) ? inside : 0;
+    return 64 + start - (loads && one_in(d, 6) ? unit : 0);
 }
 
 static copy draw_box(builder *b, fuzz_op op, uint32_t map_index, uint32_t cta)
