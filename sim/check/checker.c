@@ -63,7 +63,9 @@ static void end_schedule(dw_run *run, dw_diagnoses *diagnoses)
         free(legacy);
     }
     for (uint32_t i = 0; i < DW_KNOWN_COVERS; i++) {
-        dw_forget_cover(&checker->covers[i]);
+        if (checker->covers[i].join != NULL) {
+            dw_forget_cover(&checker->covers[i]);
+        }
     }
     free(checker->shadows);
     dw_unmap_pages((void *)checker->fates, fates_bytes(run));

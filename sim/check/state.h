@@ -10,7 +10,7 @@
 #include "check/view.h"
 #include "engine/events.h"
 
-enum { DW_KNOWN_COVERS = 1024, DW_KNOWN_JOINS = 64, DW_RECENT_RELEASES = 256, DW_KNOWN_SCANS = 64 };
+enum { DW_KNOWN_COVERS = 4096, DW_KNOWN_JOINS = 64, DW_RECENT_RELEASES = 256, DW_KNOWN_SCANS = 64 };
 
 /* All that a finished cluster has published to the others. */
 typedef struct dw_legacy {
