@@ -7,6 +7,9 @@ add_executable(drywarp_bench check_cost.c checked_launch.c gemm.c growth.c main.
 set_target_properties(drywarp_bench PROPERTIES OUTPUT_NAME drywarp-bench)
 drywarp_target_kernels(drywarp_bench SOURCES access_pattern.c barrier.c cluster_barrier.c deadlock.c
                        large_grid.c resident_grid.c workloads.c ${gemm}/kernel.c)
+set(ring ${PROJECT_SOURCE_DIR}/examples/team_barrier)
+target_sources(drywarp_bench PRIVATE many_pes.c ${ring}/run.c)
+drywarp_target_kernels(drywarp_bench SOURCES ${ring}/kernel.c)
 target_include_directories(drywarp_bench PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(drywarp_bench PRIVATE drywarp_tensor example_common Threads::Threads)
 set_source_files_properties(yardstick.c PROPERTIES

@@ -18,6 +18,7 @@ bool bench_deadlock(void);
 bool bench_check_cost(void);
 bool bench_cluster_barrier(void);
 bool bench_shadow_memory(void);
+bool bench_many_pes(void);
 bool bench_tensor_product(void);
 bool bench_translation(void);
 

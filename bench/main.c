@@ -28,6 +28,7 @@ static const benchmark benchmarks[] = {
     {"check-cost", "the demo GEMM runs with and without the checker", bench_check_cost},
     {"cluster-barrier", "128 and 8,192 checked threads cross a barrier", bench_cluster_barrier},
     {"shadow-memory", "the checker's memory for each global byte touched", bench_shadow_memory},
+    {"many-pes", "100 and 1,000 PEs pass data round a ring", bench_many_pes},
     {"tensor-product", "the vector path and the scalar code multiply", bench_tensor_product},
     {"translation", "drywarp and ptxas make the same PTX ready to run", bench_translation},
 };

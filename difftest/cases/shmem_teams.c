@@ -25,7 +25,8 @@ DW_KERNEL(pass_within_teams, pes_args, args)
     team_heap *own = dw_shmem_local((team_heap *)args->heap);
     const dw_team team = team_by_stride((int8_t)args->variant);
     const dw_team_algorithm algorithm = (dw_team_algorithm)(args->variant >> 8);
-    const int32_t next = dw_team_member(team, (dw_team_my_pe(team) + 1) % team.size);
+    const int32_t following = dw_team_member(team, dw_team_my_pe(team) + 1);
+    const int32_t next = following >= 0 ? following : team.start;
     const uint32_t thread = dw_tid().x;
     uint32_t value = *pes_in(args);
     for (uint32_t round = 0; round < TEAM_ROUNDS; round++) {
