@@ -46,8 +46,12 @@ void dw_check_lanes_met(const dw_warp *warp, uint32_t lanes, bool orders_memory)
     if (!orders_memory && !dw_watch_of(cluster)->tracks_execution) {
         return;
     }
+    const dw_flow flow = orders_memory ? DW_FLOW_MEMORY : DW_FLOW_EXECUTION;
+    if (lanes == DW_FULL_MASK && warp->live == DW_FULL_MASK && dw_meet_as_one(warp, flow)) {
+        return;
+    }
     dw_gather gather = {0};
-    dw_gather_lanes(&gather, warp, lanes, orders_memory ? DW_FLOW_MEMORY : DW_FLOW_EXECUTION);
+    dw_gather_lanes(&gather, warp, lanes, flow);
     dw_view *met = dw_gather_snapshot(cluster, &gather);
     dw_gather_clear(&gather);
     dw_thread_watch *first = dw_thread_watch_of(warp->lanes);

@@ -9,25 +9,48 @@
 
 enum { FIRST_TIDYING = 3 };
 
-/* A link for `party` in front of `rest`; its record is 0 if memory has run out. */
-static dw_link prepend(dw_record_supply *supply, const dw_party *party, dw_link rest,
-                       uint8_t tidy_at)
+__attribute__((noinline)) static uint32_t make_record(dw_record_supply *supply,
+                                                      const dw_party *party, dw_link rest,
+                                                      uint8_t tidy_at, uint8_t spread)
 {
     const dw_deed *deed = &party->deed;
     dw_record_body body = {
-        *deed,
-        {rest.record, 1, 0, tidy_at, DW_REACH_CTA, deed->reach, deed->bytes, deed->commutes, 0}};
+        *deed, {rest.record, 1, 0, tidy_at, spread, deed->reach, deed->bytes, deed->commutes, 0}};
     if (rest.record != 0) {
         const dw_record_body *next = dw_record_at(supply->pool, rest);
-        const dw_reach distance = dw_distance(deed, party->thread, &next->deed, rest.thread);
         body.chain.length += next->chain.length;
         body.chain.next_thread = (uint16_t)(rest.thread - party->thread);
-        body.chain.spread = distance > next->chain.spread ? (uint8_t)distance : next->chain.spread;
         body.chain.reach = deed->reach < next->chain.reach ? deed->reach : next->chain.reach;
         body.chain.bytes = deed->bytes == next->chain.bytes ? deed->bytes : 0;
         body.chain.commutes = deed->commutes == next->chain.commutes ? deed->commutes : 0;
     }
-    return (dw_link){dw_record_make(supply, &body), party->thread};
+    return dw_record_make(supply, &body);
+}
+
+/* A link for `party` in front of `rest`; its record is 0 if memory has run out. */
+DW_INLINE dw_link prepend(dw_record_supply *supply, const dw_party *party, dw_link rest,
+                          uint8_t tidy_at)
+{
+    uint8_t spread = DW_REACH_CTA;
+    uint16_t next_thread = 0;
+    if (rest.record != 0) {
+        const dw_record_body *next = dw_record_at(supply->pool, rest);
+        const dw_reach distance =
+            dw_distance(&party->deed, party->thread, &next->deed, rest.thread);
+        spread = distance > next->chain.spread ? (uint8_t)distance : next->chain.spread;
+        next_thread = (uint16_t)(rest.thread - party->thread);
+    }
+    /* A chain's other facts follow from these. */
+    const dw_link known = {*dw_known_record(supply, &party->deed, rest.record, next_thread),
+                           party->thread};
+    const dw_record_body *body = dw_record_at(supply->pool, known);
+    if (known.record != 0 && body->chain.next_record == rest.record &&
+        body->chain.next_thread == next_thread && body->chain.tidy_at == tidy_at &&
+        body->chain.spread == spread && dw_is_same_deed(&body->deed, &party->deed)) {
+        dw_record_share(supply, known.record, 1);
+        return known;
+    }
+    return (dw_link){make_record(supply, party, rest, tidy_at, spread), party->thread};
 }
 
 /* Whether two deeds race with the same things, given the same ordering. */
@@ -46,7 +69,7 @@ static const dw_legacy *fate_of(const dw_accessor *now, const dw_deed *deed)
 
 /* Nothing can come after an access that its cluster never published. With a scope that holds the
  * whole grid, or none, one such access stands for all that are like it. */
-static bool is_unorderable(const dw_accessor *now, const dw_deed *deed, uint16_t thread)
+DW_INLINE bool is_unorderable(const dw_accessor *now, const dw_deed *deed, uint16_t thread)
 {
     const dw_legacy *fate = deed->cluster != now->party.deed.cluster ? fate_of(now, deed) : NULL;
     return fate != NULL && dw_clock_get(fate->published, DW_LOCAL_LEVELS,
@@ -135,16 +158,17 @@ static dw_link tidied(const dw_accessor *now, dw_open_page *open, dw_access_clas
     return chain;
 }
 
-static void set_head(const dw_accessor *now, dw_open_page *open, dw_access_class which,
-                     uint32_t cell, dw_link rest, uint8_t tidy_at)
+DW_INLINE void set_head(const dw_accessor *now, dw_open_page *open, dw_access_class which,
+                        uint32_t cell, dw_link rest, uint8_t tidy_at)
 {
     const dw_link head = prepend(open->supply, &now->party, rest, tidy_at);
     open->failed |= head.record == 0;
     dw_shadow_set(open, which, cell, head);
 }
 
-static void tidy_and_add(const dw_accessor *now, dw_open_page *open, dw_access_class which,
-                         uint32_t cell, dw_link chain)
+__attribute__((noinline)) static void tidy_and_add(const dw_accessor *now, dw_open_page *open,
+                                                   dw_access_class which, uint32_t cell,
+                                                   dw_link chain)
 {
     const dw_link rest = tidied(now, open, which, chain);
     const uint32_t length =
@@ -157,37 +181,47 @@ static void tidy_and_add(const dw_accessor *now, dw_open_page *open, dw_access_c
     dw_record_release(open->supply, rest.record);
 }
 
+DW_INLINE void add(const dw_accessor *now, dw_open_page *open, dw_access_class which, uint32_t cell)
+{
+    dw_link rest = dw_shadow_get(open->page, which, cell);
+    uint8_t tidy_at = FIRST_TIDYING;
+    if (rest.record != 0) {
+        const dw_record_body *head = dw_record_at(open->supply->pool, rest);
+        const dw_deed *deed = &now->party.deed;
+        const bool same_actor = rest.thread == now->party.thread &&
+                                head->deed.cluster == deed->cluster &&
+                                head->deed.actor == deed->actor && alike(&head->deed, deed);
+        if (same_actor && head->deed.time == deed->time) {
+            return;
+        }
+        if (which != DW_WEAK_WRITES && !deed->observes && head->deed.where == deed->where &&
+            is_unorderable(now, &head->deed, rest.thread)) {
+            return;
+        }
+        tidy_at = head->chain.tidy_at;
+        if (same_actor && which != DW_WEAK_WRITES) {
+            rest = dw_next_link(open->supply->pool, rest);
+        } else if (head->chain.length >> tidy_at != 0) {
+            tidy_and_add(now, open, which, cell, rest);
+            return;
+        }
+    }
+    set_head(now, open, which, cell, rest, tidy_at);
+}
+
 void dw_chain_add(const dw_accessor *now, dw_open_page *open, dw_access_class which, uint32_t cell)
 {
-    const dw_link chain = dw_shadow_get(open->page, which, cell);
-    if (chain.record == 0) {
-        set_head(now, open, which, cell, chain, FIRST_TIDYING);
-        return;
-    }
-    const dw_record_body *head = dw_record_at(open->supply->pool, chain);
-    const dw_deed *deed = &now->party.deed;
-    const bool same_actor = chain.thread == now->party.thread &&
-                            head->deed.cluster == deed->cluster &&
-                            head->deed.actor == deed->actor && alike(&head->deed, deed);
-    if (same_actor && head->deed.time == deed->time) {
-        return;
-    }
-    if (which != DW_WEAK_WRITES && !deed->observes && head->deed.where == deed->where &&
-        is_unorderable(now, &head->deed, chain.thread)) {
-        return;
-    }
-    if (same_actor && which != DW_WEAK_WRITES) {
-        set_head(now, open, which, cell, dw_next_link(open->supply->pool, chain),
-                 head->chain.tidy_at);
-    } else if (head->chain.length >> head->chain.tidy_at != 0) {
-        tidy_and_add(now, open, which, cell, chain);
-    } else {
-        set_head(now, open, which, cell, chain, head->chain.tidy_at);
-    }
+    add(now, open, which, cell);
+}
+
+void dw_chain_add_read(const dw_accessor *now, dw_open_page *open, uint32_t cell)
+{
+    add(now, open, DW_WEAK_READS, cell);
 }
 
 void dw_chain_restart(const dw_accessor *now, dw_open_page *open, uint32_t cell)
 {
+#pragma GCC unroll 2
     for (dw_access_class which = DW_WEAK_READS; which < DW_ACCESS_CLASSES; which++) {
         if (open->page->used[which] > 0) {
             dw_shadow_set(open, which, cell, (dw_link){0, 0});

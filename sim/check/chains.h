@@ -32,8 +32,7 @@ static inline bool dw_clock_has(const dw_accessor *now, const dw_clock *foreign,
                         (uint64_t)past->cluster << DW_ACTOR_BITS | actor) >= past->time;
 }
 
-static inline dw_ordering dw_ordering_of(const dw_accessor *now, const dw_deed *past,
-                                         uint16_t thread)
+DW_INLINE dw_ordering dw_ordering_of(const dw_accessor *now, const dw_deed *past, uint16_t thread)
 {
     const dw_knowledge *knows = dw_knowledge_of(now->own->view);
     const uint32_t actor = dw_actor_of_deed(past, thread);
@@ -71,6 +70,9 @@ static inline dw_reach dw_distance(const dw_deed *a, uint16_t a_thread, const dw
 
 /* Puts the access at the head of a cell's chain, dropping what it makes redundant. */
 void dw_chain_add(const dw_accessor *now, dw_open_page *open, dw_access_class which, uint32_t cell);
+
+/* The same for DW_WEAK_READS. */
+void dw_chain_add_read(const dw_accessor *now, dw_open_page *open, uint32_t cell);
 
 /* Makes the access a cell's whole history. */
 void dw_chain_restart(const dw_accessor *now, dw_open_page *open, uint32_t cell);

@@ -25,11 +25,8 @@ static void set_child(dw_clock *clock, uint32_t digit, dw_clock *child)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
-void dw_clock_release(dw_clock *clock)
+void dw_clock_free(dw_clock *clock)
 {
-    if (clock == NULL || --clock->owners > 0) {
-        return;
-    }
     for (uint32_t digits = clock->with_child; digits != 0; digits &= digits - 1) {
         dw_clock_release(clock->child[dw_lowest_bit(digits)]);
     }
@@ -44,12 +41,35 @@ void dw_forget_cover(dw_known_cover *known)
     *known = (dw_known_cover){0};
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
+bool dw_clock_is_twin(const dw_clock *a, const dw_clock *b)
+{
+    if (a == b || a == NULL || b == NULL) {
+        return a == b;
+    }
+    bool alike = a->latest == b->latest && a->with_child == b->with_child &&
+                 memcmp(a->time, b->time, sizeof a->time) == 0;
+    for (uint32_t digits = a->with_child; alike && digits != 0; digits &= digits - 1) {
+        alike = dw_clock_is_twin(a->child[dw_lowest_bit(digits)], b->child[dw_lowest_bit(digits)]);
+    }
+    return alike;
+}
+
 dw_clock *dw_clock_part(dw_clock *clock, uint32_t levels, uint64_t prefix)
 {
     while (clock != NULL && levels > 0) {
         clock = child_of(clock, prefix >> --levels * DW_DIGIT_BITS & (DW_DIGITS - 1));
     }
     return clock;
+}
+
+__attribute__((malloc)) static dw_clock *create_node(dw_cluster *cluster, uint32_t levels)
+{
+    dw_clock *node = malloc(node_bytes(levels));
+    if (node == NULL) {
+        dw_cluster_out_of_memory(cluster);
+    }
+    return node;
 }
 
 /* Makes the node at `slot` one that the caller may change. */
@@ -59,10 +79,7 @@ static dw_clock *own(dw_cluster *cluster, dw_clock **slot, uint32_t levels)
     if (shared != NULL && shared->owners == 1) {
         return shared;
     }
-    dw_clock *copy = malloc(node_bytes(levels));
-    if (copy == NULL) {
-        dw_cluster_out_of_memory(cluster);
-    }
+    dw_clock *copy = create_node(cluster, levels);
     *copy = shared != NULL ? *shared : (dw_clock){0};
     copy->owners = 1;
     for (uint32_t digits = copy->with_child; shared != NULL && digits != 0; digits &= digits - 1) {
@@ -88,32 +105,61 @@ static dw_clock *unless_covered(dw_clock *child, uint32_t time)
     return child != NULL && child->latest > time ? child : NULL;
 }
 
-static dw_clock *joined(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels);
+static inline dw_clock *joined(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels);
+
+static uint32_t larger(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+/* Which of two nodes know something that the other does not. */
+enum { A_IS_AHEAD = 1, B_IS_AHEAD = 2, BOTH_ARE_AHEAD = A_IS_AHEAD | B_IS_AHEAD };
+
+/* The upper levels have no times of their own. */
+static uint32_t compare_times(const dw_clock *a, const dw_clock *b)
+{
+    uint32_t a_is_ahead = 0;
+    uint32_t b_is_ahead = 0;
+    if ((a->with_time | b->with_time) != 0) {
+        for (uint32_t digit = 0; digit < DW_DIGITS; digit++) {
+            a_is_ahead |= -(uint32_t)(a->time[digit] > b->time[digit]);
+            b_is_ahead |= -(uint32_t)(b->time[digit] > a->time[digit]);
+        }
+    }
+    return (a_is_ahead & A_IS_AHEAD) | (b_is_ahead & B_IS_AHEAD);
+}
+
+/* A new node with the later of each two times, and no children. */
+static dw_clock *later_times(dw_cluster *cluster, const dw_clock *a, const dw_clock *b,
+                             uint32_t levels)
+{
+    dw_clock *restrict result = create_node(cluster, levels);
+    result->owners = 1;
+    result->latest = larger(a->latest, b->latest);
+    result->with_child = 0;
+    result->with_time = a->with_time | b->with_time;
+    for (uint32_t digit = 0; digit < DW_DIGITS; digit++) {
+        result->time[digit] = larger(a->time[digit], b->time[digit]);
+    }
+    return result;
+}
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
 static dw_clock *joined_by_digit(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels)
 {
-    uint32_t time[DW_DIGITS];
-    for (uint32_t digit = 0; digit < DW_DIGITS; digit++) {
-        time[digit] = a->time[digit] > b->time[digit] ? a->time[digit] : b->time[digit];
-    }
-    bool is_a = memcmp(time, a->time, sizeof time) == 0;
-    bool is_b = memcmp(time, b->time, sizeof time) == 0;
+    uint32_t ahead = compare_times(a, b);
     dw_clock *child[DW_DIGITS];
     const uint32_t either = a->with_child | b->with_child;
     for (uint32_t digits = either; digits != 0; digits &= digits - 1) {
         const uint32_t digit = dw_lowest_bit(digits);
-        dw_clock *of_a = unless_covered(child_of(a, digit), time[digit]);
-        dw_clock *of_b = unless_covered(child_of(b, digit), time[digit]);
+        const uint32_t time = larger(a->time[digit], b->time[digit]);
+        dw_clock *of_a = unless_covered(child_of(a, digit), time);
+        dw_clock *of_b = unless_covered(child_of(b, digit), time);
         child[digit] = joined(cluster, of_a, of_b, levels - 1);
-        is_a &= child[digit] == of_a;
-        is_b &= child[digit] == of_b;
+        ahead |=
+            (child[digit] != of_b ? A_IS_AHEAD : 0U) | (child[digit] != of_a ? B_IS_AHEAD : 0U);
     }
-    dw_clock *result = NULL;
-    if (!is_a && !is_b) {
-        own(cluster, &result, levels)->latest = a->latest > b->latest ? a->latest : b->latest;
-        memcpy(result->time, time, sizeof time);
-    }
+    dw_clock *result = ahead == BOTH_ARE_AHEAD ? later_times(cluster, a, b, levels) : NULL;
     for (uint32_t digits = either; digits != 0; digits &= digits - 1) {
         if (result != NULL) {
             set_child(result, dw_lowest_bit(digits), child[dw_lowest_bit(digits)]);
@@ -121,7 +167,7 @@ static dw_clock *joined_by_digit(dw_cluster *cluster, dw_clock *a, dw_clock *b, 
             dw_clock_release(child[dw_lowest_bit(digits)]);
         }
     }
-    return result != NULL ? result : dw_clock_share(is_b ? b : a);
+    return result != NULL ? result : dw_clock_share(ahead == A_IS_AHEAD ? a : b);
 }
 
 /* At a grid barrier, every cluster joins the same old and new clocks of all the others. They
@@ -144,7 +190,7 @@ static dw_clock *joined_across_clusters(dw_cluster *cluster, dw_clock *a, dw_clo
 
 /* Returns a share of the join: of `a` or `b` itself, where one covers the other. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
-static dw_clock *joined(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels)
+static inline dw_clock *joined(dw_cluster *cluster, dw_clock *a, dw_clock *b, uint32_t levels)
 {
     if (a == NULL || b == NULL || a == b) {
         return dw_clock_share(b != NULL ? b : a);
@@ -183,6 +229,7 @@ void dw_clock_raise(dw_cluster *cluster, dw_clock **clock, uint32_t actor, uint3
     node->latest = time > node->latest ? time : node->latest;
     uint32_t digits =
         lanes == DW_FULL_MASK ? 1U << (actor >> DW_DIGIT_BITS & (DW_DIGITS - 1)) : lanes;
+    node->with_time |= digits;
     for (; digits != 0; digits &= digits - 1) {
         const uint32_t digit = dw_lowest_bit(digits);
         node->time[digit] = time > node->time[digit] ? time : node->time[digit];

@@ -31,6 +31,7 @@ typedef struct dw_clock {
     uint32_t owners;
     uint32_t latest;          /* of all times in and below it */
     uint32_t with_child;      /* a bit for each digit */
+    uint32_t with_time;       /* and for each that may have a time above 0 */
     uint32_t time[DW_DIGITS]; /* holds for every actor under that digit */
     struct dw_clock *child[]; /* absent in the last level */
 } dw_clock;
@@ -45,10 +46,14 @@ typedef struct dw_known_cover {
 static inline uint32_t dw_clock_get(const dw_clock *clock, uint32_t levels, uint64_t actor)
 {
     uint32_t time = 0;
-    while (clock != NULL) {
-        const uint32_t digit = actor >> --levels * DW_DIGIT_BITS & (DW_DIGITS - 1);
+#pragma GCC unroll 4
+    for (; levels > 0 && clock != NULL; levels--) {
+        const uint32_t digit = actor >> (levels - 1) * DW_DIGIT_BITS & (DW_DIGITS - 1);
         time = clock->time[digit] > time ? clock->time[digit] : time;
-        clock = (clock->with_child >> digit & 1) != 0 ? clock->child[digit] : NULL;
+        if ((clock->with_child >> digit & 1) == 0) {
+            break;
+        }
+        clock = clock->child[digit];
     }
     return time;
 }
@@ -61,8 +66,20 @@ static inline dw_clock *dw_clock_share(dw_clock *clock)
     return clock;
 }
 
-void dw_clock_release(dw_clock *clock);
+/* For a clock that has lost its last owner. */
+void dw_clock_free(dw_clock *clock);
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
+static inline void dw_clock_release(dw_clock *clock)
+{
+    if (clock != NULL && --clock->owners == 0) {
+        dw_clock_free(clock);
+    }
+}
 void dw_forget_cover(dw_known_cover *known);
+
+/* Whether two clocks are built alike, as the results of equal joins are. */
+bool dw_clock_is_twin(const dw_clock *a, const dw_clock *b);
 
 /* The part of a clock under the leading `levels` digits `prefix`; NULL if it has none. */
 dw_clock *dw_clock_part(dw_clock *clock, uint32_t levels, uint64_t prefix);

@@ -33,25 +33,40 @@ typedef struct bulk_store {
     bool replaced_past;
 } bulk_store;
 
-static bool is_same_link(dw_link a, dw_link b)
+DW_INLINE bool is_same_link(dw_link a, dw_link b)
 {
     return a.record == b.record && a.thread == b.thread;
 }
 
-static bool is_same_past(const cell_past *a, const cell_past *b)
+DW_INLINE bool is_same_past(const cell_past *a, const cell_past *b)
 {
     return is_same_link(a->links[DW_WEAK_READS], b->links[DW_WEAK_READS]) &&
            is_same_link(a->links[DW_WEAK_WRITES], b->links[DW_WEAK_WRITES]) &&
            is_same_link(a->links[DW_STRONG_ACCESSES], b->links[DW_STRONG_ACCESSES]);
 }
 
-static cell_past past_of(const dw_shadow_page *page, uint32_t cell)
+DW_INLINE cell_past past_of(const dw_shadow_page *page, uint32_t cell)
 {
-    cell_past past;
+    return (cell_past){{dw_shadow_get(page, DW_WEAK_WRITES, cell),
+                        dw_shadow_get(page, DW_WEAK_READS, cell),
+                        dw_shadow_get(page, DW_STRONG_ACCESSES, cell)}};
+}
+
+/* How many cells from `first` on, and before `end`, have the same past. */
+DW_INLINE uint32_t run_at(const dw_shadow_page *page, uint32_t first, uint32_t end)
+{
+#pragma GCC unroll 3
     for (dw_access_class which = 0; which < DW_ACCESS_CLASSES; which++) {
-        past.links[which] = dw_shadow_get(page, which, cell);
+        if (page->used[which] > 0) {
+            const dw_link link = dw_shadow_get(page, which, first);
+            uint32_t cell = first + 1;
+            while (cell < end && is_same_link(dw_shadow_get(page, which, cell), link)) {
+                cell++;
+            }
+            end = cell;
+        }
     }
-    return past;
+    return end - first;
 }
 
 static cell_past shared(const dw_record_supply *supply, cell_past past)
@@ -70,71 +85,85 @@ static void forget(dw_record_supply *supply, const change *known)
     }
 }
 
-static void repeat(const change *known, dw_open_page *open, uint32_t cell)
+DW_INLINE void repeat(const change *known, dw_open_page *open, uint32_t first, uint32_t count)
 {
+#pragma GCC unroll 3
     for (dw_access_class which = 0; which < DW_ACCESS_CLASSES; which++) {
         if (!is_same_link(known->before.links[which], known->after.links[which])) {
-            dw_record_share(open->supply, known->after.links[which].record, 1);
-            dw_shadow_set(open, which, cell, known->after.links[which]);
+            dw_record_share(open->supply, known->after.links[which].record, count);
+            dw_shadow_fill(open, which, first, count, known->after.links[which]);
         }
     }
 }
 
-static bool repeat_if_known(const sweep *state, const cell_past *before, dw_open_page *open,
-                            uint32_t cell)
+DW_INLINE const change *find_change(const sweep *state, const cell_past *before)
 {
     for (uint32_t age = 1; age <= state->changes && age <= KNOWN_CHANGES; age++) {
         const change *known = &state->known[(state->changes - age) % KNOWN_CHANGES];
         if (is_same_past(&known->before, before)) {
-            repeat(known, open, cell);
-            return true;
+            return known;
         }
     }
-    return false;
+    return NULL;
 }
 
 static change *begin_change(sweep *state, dw_record_supply *supply, cell_past before)
 {
-    change *learnt = &state->known[state->changes++ % KNOWN_CHANGES];
-    forget(supply, learnt);
+    change *learnt = &state->known[state->changes % KNOWN_CHANGES];
+    if (state->changes++ >= KNOWN_CHANGES) {
+        forget(supply, learnt);
+    }
     learnt->before = shared(supply, before);
     return learnt;
 }
 
-static void sweep_written_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell)
+DW_INLINE uint32_t sweep_written_cells(dw_inspection *seen, dw_open_page *open, uint32_t cell,
+                                       uint32_t end)
 {
     sweep *state = (sweep *)seen;
     const cell_past before = past_of(open->page, cell);
-    if (!repeat_if_known(state, &before, open, cell)) {
-        change *learnt = begin_change(state, open->supply, before);
-        state->replaces_past |= !is_same_past(&before, &(cell_past){0});
-        dw_inspect_cell(seen, open, cell);
-        learnt->after = shared(open->supply, past_of(open->page, cell));
+    const change *known = find_change(state, &before);
+    if (known != NULL) {
+        const uint32_t count = run_at(open->page, cell, end);
+        repeat(known, open, cell, count);
+        return count;
     }
+    change *learnt = begin_change(state, open->supply, before);
+    state->replaces_past |= !is_same_past(&before, &(cell_past){0});
+    dw_inspect_cell(seen, open, cell);
+    learnt->after = shared(open->supply, past_of(open->page, cell));
+    return 1;
 }
 
-static cell_past reads_of(const dw_shadow_page *page, uint32_t cell)
+DW_INLINE cell_past reads_of(const dw_shadow_page *page, uint32_t cell)
 {
     return (cell_past){.links[DW_WEAK_READS] = dw_shadow_get(page, DW_WEAK_READS, cell)};
 }
 
 /* Where each thread has written a part of the tile, the cells still have their readers in common.
  */
-static void sweep_read_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell)
+DW_INLINE uint32_t sweep_read_cells(dw_inspection *seen, dw_open_page *open, uint32_t cell,
+                                    uint32_t end)
 {
     sweep *state = (sweep *)seen;
-    cell_past written = past_of(open->page, cell);
-    written.links[DW_WEAK_READS] = (dw_link){0, 0};
+    const cell_past written = {
+        .links[DW_WEAK_WRITES] = dw_shadow_get(open->page, DW_WEAK_WRITES, cell),
+        .links[DW_STRONG_ACCESSES] = dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell)};
     if (state->changes == 0 || !is_same_past(&written, &state->written)) {
         dw_inspect_writes_before(seen, open, cell);
         state->written = written;
     }
     const cell_past before = reads_of(open->page, cell);
-    if (!repeat_if_known(state, &before, open, cell)) {
-        change *learnt = begin_change(state, open->supply, before);
-        dw_chain_add(&seen->now, open, DW_WEAK_READS, cell);
-        learnt->after = shared(open->supply, reads_of(open->page, cell));
+    const change *known = find_change(state, &before);
+    if (known != NULL) {
+        const uint32_t count = run_at(open->page, cell, end);
+        repeat(known, open, cell, count);
+        return count;
     }
+    change *learnt = begin_change(state, open->supply, before);
+    dw_chain_add(&seen->now, open, DW_WEAK_READS, cell);
+    learnt->after = shared(open->supply, reads_of(open->page, cell));
+    return 1;
 }
 
 static void stamp(dw_deed *deed, const dw_footprint *footprint)
@@ -176,9 +205,9 @@ static void sweep_pieces(sweep *state, const dw_footprint *footprint)
     for (size_t i = 0; i < footprint->piece_count; i++) {
         seen->offset = (size_t)(footprint->pieces[i].host - seen->now.place->host);
         if (footprint->kind == DW_READ) {
-            dw_visit_cells(seen, footprint->pieces[i].bytes, sweep_read_cell);
+            dw_visit_cells(seen, footprint->pieces[i].bytes, sweep_read_cells);
         } else {
-            dw_visit_cells(seen, footprint->pieces[i].bytes, sweep_written_cell);
+            dw_visit_cells(seen, footprint->pieces[i].bytes, sweep_written_cells);
         }
     }
     for (uint32_t i = 0; i < state->changes && i < KNOWN_CHANGES; i++) {
@@ -221,18 +250,22 @@ void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
     }
     dw_races_settle(thread->cluster);
     const dw_place place = place_of(footprint);
-    sweep state = {.seen = dw_begin_inspection(
-                       thread, &place, &(dw_access){.kind = footprint->kind, .opaque = true})};
+    sweep state;
+    state.changes = 0;
+    state.replaces_past = false;
+    dw_begin_inspection(&state.seen, thread, &place,
+                        &(dw_access){.kind = footprint->kind, .opaque = true});
     dw_party *party = &state.seen.now.party;
     stamp(&party->deed, footprint);
     if (place.cta == thread->cta && footprint->origin != DW_ORIGIN_WGMMA) {
         dw_note_tenant(thread, dw_actor_of_deed(&party->deed, party->thread), party->deed.time,
                        tenancy_of(footprint));
     }
-    if (footprint->completion == DW_COMPLETES_WITH_BULK_READS) {
+    const bool excuses_repeats = !thread->cluster->run->config.strict;
+    if (footprint->is_stored && excuses_repeats) {
         dw_watch_of(thread->cluster)->bulk_source = dw_digest_footprint(0, footprint);
     }
-    if (footprint->kind == DW_WRITE && place.cta == NULL && !thread->cluster->run->config.strict) {
+    if (footprint->kind == DW_WRITE && place.cta == NULL && excuses_repeats) {
         sweep_store(&state, footprint);
     } else {
         sweep_pieces(&state, footprint);

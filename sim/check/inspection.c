@@ -1,13 +1,10 @@
 #include "check/inspection.h"
 
 #include "check/lockstep.h"
+#include "check/plain.h"
 #include "check/proxies.h"
-#include "check/race_report.h"
 #include "check/same_value.h"
 #include "engine/pages.h"
-
-/* Shorter chains are quicker to scan than to look up. */
-enum { LONG_CHAIN = 8 };
 
 static bool is_read_of_put(const dw_deed *read, const dw_deed *put)
 {
@@ -102,7 +99,7 @@ static void scan(const dw_inspection *seen, dw_link chain)
         is_settled(now, head, chain.thread)) {
         return;
     }
-    if (head->chain.length < LONG_CHAIN || now->own->view == NULL) {
+    if (head->chain.length < DW_LONG_CHAIN || now->own->view == NULL) {
         (void)scan_records(seen, chain);
         return;
     }
@@ -190,13 +187,8 @@ static void inspect_read(dw_inspection *seen, dw_open_page *open, uint32_t cell)
 {
     const dw_party *party = &seen->now.party;
     const dw_link weak = dw_shadow_get(open->page, DW_WEAK_WRITES, cell);
-    const dw_record_body *write = dw_record_at(open->supply->pool, weak);
     const dw_link strong = dw_shadow_get(open->page, DW_STRONG_ACCESSES, cell);
-    /* Whatever races with this read races with the thread's own store just before it. */
-    if (weak.record != 0 && strong.record == 0 && party->deed.bytes == 0 &&
-        weak.thread == party->thread && write->deed.time == party->deed.time &&
-        write->deed.cluster == party->deed.cluster && write->deed.actor == DW_THREAD_ACTORS &&
-        party->deed.actor == DW_THREAD_ACTORS) {
+    if (strong.record == 0 && party->deed.bytes == 0 && dw_rereads_own_store(&seen->now, weak)) {
         seen->some_written = true;
         return;
     }
@@ -240,7 +232,8 @@ static void inspect_write(dw_inspection *seen, dw_open_page *open, uint32_t cell
     }
 }
 
-void dw_inspect_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell)
+__attribute__((noinline)) void dw_inspect_cell(dw_inspection *seen, dw_open_page *open,
+                                               uint32_t cell)
 {
     if (seen->now.party.deed.kind == DW_READ) {
         inspect_read(seen, open, cell);
@@ -250,42 +243,18 @@ void dw_inspect_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell)
     }
 }
 
-dw_inspection dw_begin_inspection(const dw_thread *thread, const dw_place *place,
-                                  const dw_access *access)
+DW_INLINE uint32_t visit_cell(dw_inspection *seen, dw_open_page *open, uint32_t cell, uint32_t end)
 {
-    dw_cluster_watch *watch = dw_watch_of(thread->cluster);
-    const dw_thread_watch *own = dw_thread_watch_of(thread);
-    const bool strong = access->order != DW_WEAK;
-    const dw_deed deed = {thread->where,
-                          (uint32_t)thread->cluster->index,
-                          own->released_at + 1,
-                          DW_THREAD_ACTORS,
-                          DW_ORIGIN_THREAD,
-                          strong && access->kind != DW_WRITE && !access->is_reduction,
-                          access->kind % 4U,
-                          (strong ? dw_reach_of(thread, access->scope) : DW_REACH_CTA) % 4U,
-                          (uint16_t)thread->cluster->pe,
-                          strong ? (uint8_t)place->bytes : 0,
-                          strong && access->kind == DW_READ ? DW_ALL_READS
-                                                            : (uint8_t)access->commutes};
-    return (dw_inspection){
-        .now = {thread,
-                own,
-                place,
-                place->space == DW_SPACE_GLOBAL ? &watch->global : &watch->shared,
-                {deed, (uint16_t)dw_actor_id(thread)}},
-        .may_repeat_value = !strong && !access->opaque,
-        .speculative = access->speculative};
+    (void)end;
+    const dw_deed *deed = &seen->now.party.deed;
+    if (deed->bytes != 0 || !dw_is_generic(deed) ||
+        !dw_add_if_plain(seen, open, cell, deed->kind == DW_READ)) {
+        dw_inspect_cell(seen, open, cell);
+    }
+    return 1;
 }
 
-/* A struct's padding is never written, so an access that may be a struct's needs only one byte.
- * Without hooks, most writes go unseen. */
-void dw_check_written(const dw_inspection *seen, bool aggregate)
+__attribute__((noinline)) void dw_inspect(dw_inspection *seen)
 {
-    const dw_place *place = seen->now.place;
-    if (place->cta != NULL && seen->now.thread->cluster->run->kernel->has_hooks &&
-        seen->now.party.deed.kind != DW_WRITE && seen->some_unwritten &&
-        !(aggregate && seen->some_written)) {
-        dw_report_unwritten(&seen->now, seen->speculative);
-    }
+    dw_visit_cells(seen, seen->now.place->bytes, visit_cell);
 }

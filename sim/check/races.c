@@ -1,10 +1,38 @@
 #include "check/races.h"
 
-#include "check/inspection.h"
 #include "check/ordering.h"
 #include "check/peers.h"
 #include "check/phases.h"
+#include "check/plain.h"
 #include "check/same_value.h"
+
+DW_INLINE void check_weak(const dw_thread *thread, const dw_place *place, const dw_access *access,
+                          dw_access_kind kind)
+{
+    dw_inspection seen;
+    dw_begin_inspection(
+        &seen, thread, place,
+        &(dw_access){.kind = kind, .opaque = access->opaque, .speculative = access->speculative});
+    dw_inspect_weak(&seen, kind == DW_READ);
+    dw_check_written(&seen, access->aggregate);
+}
+
+__attribute__((noinline)) static void check_in_full(const dw_thread *thread, const dw_place *place,
+                                                    const dw_access *access)
+{
+    dw_inspection seen;
+    dw_begin_inspection(&seen, thread, place, access);
+    dw_inspect(&seen);
+    dw_check_written(&seen, access->aggregate);
+    /* Only now: what an access acquires does not stop it from coming earlier in another schedule.
+     */
+    if (seen.now.party.deed.observes) {
+        dw_order_read(thread, place, access);
+    }
+    if (access->order != DW_WEAK && access->kind != DW_READ) {
+        dw_order_write(thread, place, access);
+    }
+}
 
 void dw_check_access(const dw_thread *thread, const dw_place *place, const dw_access *access)
 {
@@ -14,23 +42,20 @@ void dw_check_access(const dw_thread *thread, const dw_place *place, const dw_ac
     if (place->space == DW_SPACE_PEER_SHARED) {
         dw_check_visit(thread, place->cta, dw_shared_offset(place));
     }
-    dw_inspection seen = dw_begin_inspection(thread, place, access);
-    dw_visit_cells(&seen, place->bytes, dw_inspect_cell);
-    dw_check_written(&seen, access->aggregate);
-    /* Only now: what an access acquires does not stop it from coming earlier in another schedule.
-     */
-    const bool strong = access->order != DW_WEAK;
-    if (seen.now.party.deed.observes) {
-        dw_order_read(thread, place, access);
-    }
-    if (strong && access->kind != DW_READ) {
-        dw_order_write(thread, place, access);
+    if (access->order == DW_WEAK && access->kind == DW_READ) {
+        check_weak(thread, place, access, DW_READ);
+    } else if (access->order == DW_WEAK && access->kind == DW_WRITE) {
+        check_weak(thread, place, access, DW_WRITE);
+    } else {
+        check_in_full(thread, place, access);
     }
 }
 
-static void check_end(const dw_transfer *transfer, const dw_place *place, const dw_access *access)
+DW_INLINE void check_end(const dw_transfer *transfer, const dw_place *place,
+                         const dw_access *access)
 {
-    dw_inspection seen = dw_begin_inspection(transfer->operation.issuer.thread, place, access);
+    dw_inspection seen;
+    dw_begin_inspection(&seen, transfer->operation.issuer.thread, place, access);
     dw_deed *deed = &seen.now.party.deed;
     seen.transfer = transfer;
     if (transfer->signals != NULL) {
@@ -41,7 +66,11 @@ static void check_end(const dw_transfer *transfer, const dw_place *place, const 
         deed->actor = DW_COPY_ACTORS;
         deed->time = transfer->serial;
     }
-    dw_visit_cells(&seen, place->bytes, dw_inspect_cell);
+    if (access->order == DW_WEAK) {
+        dw_inspect_weak(&seen, access->kind == DW_READ);
+    } else {
+        dw_inspect(&seen);
+    }
     dw_check_written(&seen, false);
 }
 
@@ -55,11 +84,16 @@ void dw_check_transfer(const dw_transfer *transfer)
                                  .order = DW_RELAXED,
                                  .scope = DW_SCOPE_CLUSTER,
                                  .commutes = transfer->commutes};
-    check_end(transfer, &transfer->to,
-              transfer->reduces ? &reduction : &(dw_access){.kind = DW_WRITE});
+    if (transfer->reduces) {
+        check_end(transfer, &transfer->to, &reduction);
+    } else {
+        check_end(transfer, &transfer->to, &(dw_access){.kind = DW_WRITE});
+    }
 }
 
 void dw_races_settle(dw_cluster *cluster)
 {
-    dw_answer_question(cluster, NULL, 0);
+    if (dw_watch_of(cluster)->question.thread != NULL) {
+        dw_answer_question(cluster, NULL, 0);
+    }
 }

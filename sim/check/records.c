@@ -2,10 +2,7 @@
  * record of a block only links it to others. */
 #include "check/records.h"
 
-#include <string.h>
-
 #include "engine/pages.h"
-#include "engine/random.h"
 
 enum { MOST_RECORDS = 1 << 28, BLOCK_RECORDS = 64 };
 
@@ -62,45 +59,21 @@ static void refill(dw_record_supply *supply)
     pthread_mutex_unlock(&pool->lock);
 }
 
-/* Returns the new number of owners. A locked instruction is worth avoiding. */
-static uint32_t add_owners(const dw_record_supply *supply, uint32_t record, uint32_t change)
+void dw_record_free(dw_record_supply *supply, uint32_t record)
 {
-    _Atomic uint32_t *owners = &supply->pool->records[record].owners;
-    if (supply->concurrent) {
-        return atomic_fetch_add_explicit(owners, change, memory_order_acq_rel) + change;
-    }
-    const uint32_t count = atomic_load_explicit(owners, memory_order_relaxed) + change;
-    atomic_store_explicit(owners, count, memory_order_relaxed);
-    return count;
-}
-
-void dw_record_share(const dw_record_supply *supply, uint32_t record, uint32_t shares)
-{
-    if (record != 0) {
-        (void)add_owners(supply, record, shares);
-    }
-}
-
-void dw_record_release(dw_record_supply *supply, uint32_t record)
-{
-    while (record != 0 && add_owners(supply, record, UINT32_MAX) == 0) {
+    do {
         const uint32_t next = links_of(supply, record)->next_record;
         links_of(supply, record)->next_record = supply->free;
         supply->free = record;
         record = next;
-    }
+    } while (record != 0 && dw_add_owners(supply, record, UINT32_MAX) == 0);
 }
 
 uint32_t dw_record_make(dw_record_supply *supply, const dw_record_body *body)
 {
-    const uint64_t key = body->deed.where + ((uint64_t)body->deed.time << 40) +
-                         ((uint64_t)body->chain.next_record << 14) + body->chain.next_thread;
-    uint32_t *known = &supply->known[dw_mix(key) % DW_KNOWN_RECORDS];
+    uint32_t *known =
+        dw_known_record(supply, &body->deed, body->chain.next_record, body->chain.next_thread);
     dw_past_access *records = supply->pool->records;
-    if (*known != 0 && memcmp(&records[*known].body, body, sizeof *body) == 0) {
-        dw_record_share(supply, *known, 1);
-        return *known;
-    }
     if (supply->free == 0) {
         refill(supply);
     }

@@ -33,7 +33,7 @@ enum {
     DW_PUT_WORD = 64
 };
 
-/* What an access was, but for its thread. There is no padding, so that memcmp compares two. */
+/* What an access was, but for its thread. */
 typedef struct dw_deed {
     dw_where where;
     uint32_t cluster;
@@ -47,6 +47,15 @@ typedef struct dw_deed {
     uint8_t bytes;    /* of a strong access; 0 for a weak one */
     uint8_t commutes; /* as in dw_access; DW_ALL_READS for a strong load */
 } dw_deed;
+
+/* Member by member: the wider loads of memcmp would wait for the stores of a new deed. */
+static inline bool dw_is_same_deed(const dw_deed *a, const dw_deed *b)
+{
+    return a->where == b->where && a->time == b->time && a->cluster == b->cluster &&
+           a->actor == b->actor && a->origin == b->origin && a->observes == b->observes &&
+           a->kind == b->kind && a->reach == b->reach && a->pe == b->pe && a->bytes == b->bytes &&
+           a->commutes == b->commutes;
+}
 
 static inline bool dw_is_generic(const dw_deed *deed)
 {
@@ -116,10 +125,54 @@ static inline dw_link dw_next_link(const dw_record_pool *pool, dw_link link)
     return (dw_link){chain->next_record, (uint16_t)(link.thread + chain->next_thread)};
 }
 
-/* A share of the record with this body; 0 if memory has run out. */
+/* Where a record like this is kept, if one was made lately. Successive times get different slots.
+ */
+static inline uint32_t *dw_known_record(dw_record_supply *supply, const dw_deed *deed,
+                                        uint32_t next_record, uint16_t next_thread)
+{
+    const uint64_t key = deed->where + ((uint64_t)next_record << 18) + next_thread;
+    const uint32_t hash = (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> 56);
+    return &supply->known[(hash + deed->time) % DW_KNOWN_RECORDS];
+}
+
+/* A share of a new record, which becomes known; 0 if memory has run out. */
 uint32_t dw_record_make(dw_record_supply *supply, const dw_record_body *body);
-void dw_record_share(const dw_record_supply *supply, uint32_t record, uint32_t shares);
-void dw_record_release(dw_record_supply *supply, uint32_t record);
+
+/* For a record that has lost its last owner. */
+void dw_record_free(dw_record_supply *supply, uint32_t record);
+
+/* Returns the new number of owners. A locked instruction is worth avoiding. */
+static inline uint32_t dw_add_owners(const dw_record_supply *supply, uint32_t record,
+                                     uint32_t change)
+{
+    _Atomic uint32_t *owners = &supply->pool->records[record].owners;
+    if (supply->concurrent) {
+        return atomic_fetch_add_explicit(owners, change, memory_order_acq_rel) + change;
+    }
+    const uint32_t count = atomic_load_explicit(owners, memory_order_relaxed) + change;
+    atomic_store_explicit(owners, count, memory_order_relaxed);
+    return count;
+}
+
+static inline void dw_record_share(const dw_record_supply *supply, uint32_t record, uint32_t shares)
+{
+    if (record != 0) {
+        (void)dw_add_owners(supply, record, shares);
+    }
+}
+
+static inline void dw_record_release_shares(dw_record_supply *supply, uint32_t record,
+                                            uint32_t shares)
+{
+    if (record != 0 && dw_add_owners(supply, record, -shares) == 0) {
+        dw_record_free(supply, record);
+    }
+}
+
+static inline void dw_record_release(dw_record_supply *supply, uint32_t record)
+{
+    dw_record_release_shares(supply, record, 1);
+}
 
 /* At a cluster's end: gives back the unused records, or all where no chain outlives it. */
 void dw_record_supply_close(dw_record_supply *supply);

@@ -16,7 +16,8 @@ static void inspect(const dw_remote *remote, const dw_place *place, const dw_acc
 {
     const dw_ticket *ticket = remote->listener_state;
     const dw_thread_watch at_issue = {.view = ticket->view, .released_at = ticket->time - 1};
-    dw_inspection seen = dw_begin_inspection(issuer_of(remote), place, access);
+    dw_inspection seen;
+    dw_begin_inspection(&seen, issuer_of(remote), place, access);
     dw_deed *deed = &seen.now.party.deed;
     seen.now.own = &at_issue;
     deed->where = remote->operation.issuer.where;
@@ -26,7 +27,7 @@ static void inspect(const dw_remote *remote, const dw_place *place, const dw_acc
     if (deed->bytes != 0 && remote->is_put) {
         deed->bytes += DW_PUT_WORD;
     }
-    dw_visit_cells(&seen, place->bytes, dw_inspect_cell);
+    dw_inspect(&seen);
     dw_check_written(&seen, true);
 }
 

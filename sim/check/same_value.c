@@ -11,10 +11,15 @@ enum { MOST_TRANSFER_BYTES = 16 };
 static uint64_t digest(const dw_place *place)
 {
     uint64_t hash = 0;
-    for (size_t done = 0; done < place->bytes; done += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, place->host + done,
-               place->bytes - done < sizeof word ? place->bytes - done : sizeof word);
+    uint64_t word = 0;
+    size_t done = 0;
+    for (; done + sizeof word <= place->bytes; done += sizeof word) {
+        memcpy(&word, place->host + done, sizeof word);
+        hash = dw_mix(hash ^ word);
+    }
+    if (done < place->bytes) {
+        word = 0;
+        memcpy(&word, place->host + done, place->bytes - done);
         hash = dw_mix(hash ^ word);
     }
     return hash;

@@ -1,12 +1,10 @@
 #include "check/shadow.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 #include "engine/pages.h"
 
 enum {
-    WIDEST_CELL_SHIFT = 4,
     LINK_BYTES = sizeof(uint32_t) + sizeof(uint16_t),
     MAPPED_TABLE_BYTES = 256 * 1024 /* calloc may clear all of a table, however little is used */
 };
@@ -34,11 +32,6 @@ static void destroy_table(page_slot *table, size_t region_bytes)
     }
 }
 
-static uint16_t *threads_of(uint32_t *links, uint32_t cells)
-{
-    return (uint16_t *)(links + cells);
-}
-
 static page_slot *obtain_table(dw_shadow *shadow, size_t region_bytes)
 {
     page_slot *table = atomic_load_explicit(&shadow->pages, memory_order_acquire);
@@ -59,7 +52,7 @@ static dw_shadow_page *obtain_page(dw_shadow *shadow, page_slot *slot)
     if (fresh == NULL) {
         return page;
     }
-    fresh->cell_shift = WIDEST_CELL_SHIFT;
+    fresh->cell_shift = DW_WIDEST_CELL_SHIFT;
     if (!atomic_compare_exchange_strong(slot, &page, fresh)) {
         free(fresh);
         return page;
@@ -77,7 +70,7 @@ static void split_links(dw_open_page *open, dw_access_class which, uint32_t *fin
         dw_record_share(open->supply, link.record, parts - 1);
         for (uint32_t part = cell * parts; part < (cell + 1) * parts; part++) {
             finer[part] = link.record;
-            threads_of(finer, cells * parts)[part] = link.thread;
+            dw_threads_of(finer, cells * parts)[part] = link.thread;
         }
     }
     free(page->links[which]);
@@ -85,8 +78,7 @@ static void split_links(dw_open_page *open, dw_access_class which, uint32_t *fin
     page->used[which] = (uint16_t)(page->used[which] * parts);
 }
 
-/* False, with nothing changed, if memory has run out. */
-static bool split_cells(dw_open_page *open, uint32_t cell_shift)
+bool dw_shadow_split_cells(dw_open_page *open, uint32_t cell_shift)
 {
     dw_shadow_page *page = open->page;
     uint32_t *finer[DW_ACCESS_CLASSES] = {NULL};
@@ -108,62 +100,24 @@ static bool split_cells(dw_open_page *open, uint32_t cell_shift)
     return !failed;
 }
 
-dw_open_page dw_shadow_open(dw_shadow *shadow, size_t region_bytes, dw_record_supply *supply,
-                            size_t offset, size_t bytes)
+dw_shadow_page *dw_shadow_add_page(dw_shadow *shadow, size_t region_bytes, size_t offset)
 {
     page_slot *table = obtain_table(shadow, region_bytes);
-    dw_open_page open = {table != NULL ? obtain_page(shadow, &table[offset / DW_SHADOW_PAGE_BYTES])
-                                       : NULL,
-                         supply, false};
-    if (open.page == NULL) {
-        return open;
-    }
-    while (supply->concurrent &&
-           atomic_exchange_explicit(&open.page->locked, true, memory_order_acquire)) {
-        (void)sched_yield();
-    }
-    const uint32_t cell_shift = dw_lowest_bit((uint32_t)(offset | bytes) | 1U << WIDEST_CELL_SHIFT);
-    if (cell_shift < open.page->cell_shift && !split_cells(&open, cell_shift)) {
-        dw_shadow_close(&open);
-        open.page = NULL;
-    }
-    return open;
+    return table != NULL ? obtain_page(shadow, &table[offset / DW_SHADOW_PAGE_BYTES]) : NULL;
 }
 
-void dw_shadow_close(const dw_open_page *open)
-{
-    atomic_store_explicit(&open->page->locked, false, memory_order_release);
-}
-
-/* A page of bytes that has been overwritten in place would keep a second large array for nothing.
- */
-static void drop_if_spent(dw_shadow_page *page)
-{
-    if (page->cell_shift == 0 && page->used[DW_WEAK_READS] == 0) {
-        free(page->links[DW_WEAK_READS]);
-        page->links[DW_WEAK_READS] = NULL;
-    }
-}
-
-void dw_shadow_set(dw_open_page *open, dw_access_class which, uint32_t cell, dw_link link)
+uint32_t *dw_shadow_add_links(dw_open_page *open, dw_access_class which)
 {
     dw_shadow_page *page = open->page;
-    const uint32_t cells = dw_shadow_cells(page);
-    if (page->links[which] == NULL && link.record != 0) {
-        page->links[which] = calloc(cells, LINK_BYTES);
-        open->failed |= page->links[which] == NULL;
-    }
-    uint32_t *links = page->links[which];
-    if (links == NULL) {
-        return;
-    }
-    page->used[which] = (uint16_t)(page->used[which] + (link.record != 0) - (links[cell] != 0));
-    dw_record_release(open->supply, links[cell]);
-    links[cell] = link.record;
-    threads_of(links, cells)[cell] = link.thread;
-    if (which == DW_WEAK_WRITES && open->supply->outlives_cluster) {
-        drop_if_spent(page);
-    }
+    page->links[which] = calloc(dw_shadow_cells(page), LINK_BYTES);
+    open->failed |= page->links[which] == NULL;
+    return page->links[which];
+}
+
+void dw_shadow_drop_reads(dw_shadow_page *page)
+{
+    free(page->links[DW_WEAK_READS]);
+    page->links[DW_WEAK_READS] = NULL;
 }
 
 void dw_shadow_destroy(dw_shadow *shadow, size_t region_bytes)

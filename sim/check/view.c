@@ -86,7 +86,33 @@ void dw_view_assign(dw_view **slot, dw_view *view)
     dw_view_release(old);
 }
 
-/* Reuses either view if the join equals it, so that threads come to share again. */
+static bool is_twin(const dw_knowledge *a, const dw_knowledge *b)
+{
+    return a->foreign == b->foreign && a->foreign_fenced == b->foreign_fenced &&
+           a->settled == b->settled && a->loaded == b->loaded &&
+           dw_clock_is_twin(a->executed, b->executed) && dw_clock_is_twin(a->memory, b->memory) &&
+           dw_clock_is_twin(a->strict, b->strict) && dw_clock_is_twin(a->fenced, b->fenced);
+}
+
+/* A recent join with the same view that came to the same, or NULL. */
+static dw_view *find_twin(const dw_cluster_watch *watch, uint64_t from_key,
+                          const dw_knowledge *knows)
+{
+    for (const dw_known_join *each = watch->joins; each < watch->joins + DW_KNOWN_JOINS; each++) {
+        if (each->from_key == from_key && each->result != NULL &&
+            is_twin(&each->result->knows, knows)) {
+            return each->result;
+        }
+    }
+    return NULL;
+}
+
+static uint64_t key_of(const dw_view *from, dw_flow flow)
+{
+    return from->serial * 4 + flow;
+}
+
+/* Reuses a view that equals the join, so that threads come to share again. */
 static dw_view *joined_view(dw_cluster *cluster, dw_view *own, const dw_view *from, dw_flow flow)
 {
     dw_knowledge knows = share(dw_knowledge_of(own));
@@ -95,6 +121,11 @@ static dw_view *joined_view(dw_cluster *cluster, dw_view *own, const dw_view *fr
     if (is_from || memcmp(&knows, dw_knowledge_of(own), sizeof knows) == 0) {
         forget(&knows);
         return dw_view_share(is_from ? (dw_view *)from : own);
+    }
+    dw_view *twin = find_twin(dw_watch_of(cluster), key_of(from, flow), &knows);
+    if (twin != NULL) {
+        forget(&knows);
+        return dw_view_share(twin);
     }
     return create_view(cluster, knows);
 }
@@ -105,7 +136,7 @@ void dw_view_join(dw_cluster *cluster, dw_view **into, const dw_view *from, dw_f
         return;
     }
     const uint64_t own_serial = *into != NULL ? (*into)->serial : 0;
-    const uint64_t from_key = from->serial * 4 + flow;
+    const uint64_t from_key = key_of(from, flow);
     dw_known_join *known =
         &dw_watch_of(cluster)->joins[(own_serial * 61 + from_key) % DW_KNOWN_JOINS];
     if (known->own_serial != own_serial || known->from_key != from_key) {
@@ -144,21 +175,21 @@ static void raise_memory(dw_cluster *cluster, dw_knowledge *knows, uint32_t acto
     }
 }
 
-static void raise_lanes(dw_cluster *cluster, dw_gather *gather, uint32_t actor, uint32_t lanes,
+static void raise_lanes(dw_cluster *cluster, dw_knowledge *knows, uint32_t actor, uint32_t lanes,
                         uint32_t time, dw_flow flow)
 {
     /* Nobody asks whether a copy has merely executed. */
     if ((actor & ~(DW_COPY_ACTORS - 1U)) != DW_COPY_ACTORS &&
         dw_watch_of(cluster)->tracks_execution) {
-        dw_clock_raise(cluster, &gather->knows.executed, actor, lanes, time);
+        dw_clock_raise(cluster, &knows->executed, actor, lanes, time);
     }
-    raise_memory(cluster, &gather->knows, actor, lanes, time, flow);
+    raise_memory(cluster, knows, actor, lanes, time, flow);
 }
 
 void dw_gather_time(dw_cluster *cluster, dw_gather *gather, uint32_t actor, uint32_t time,
                     dw_flow flow)
 {
-    raise_lanes(cluster, gather, actor, 1U << actor % DW_WARP_SIZE, time, flow);
+    raise_lanes(cluster, &gather->knows, actor, 1U << actor % DW_WARP_SIZE, time, flow);
 }
 
 static void gather_history(dw_gather *gather, const dw_thread *thread, const dw_view *view,
@@ -209,7 +240,38 @@ void dw_gather_lanes(dw_gather *gather, const dw_warp *warp, uint32_t lanes, dw_
             added = lane->view;
         }
     }
-    raise_lanes(cluster, gather, dw_actor_id(warp->lanes), lanes | ~existing, time, flow);
+    raise_lanes(cluster, &gather->knows, dw_actor_id(warp->lanes), lanes | ~existing, time, flow);
+}
+
+bool dw_meet_as_one(const dw_warp *warp, dw_flow flow)
+{
+    dw_cluster *cluster = warp->cta->cluster;
+    dw_thread_watch *lanes = dw_thread_watch_of(warp->lanes);
+    dw_view *view = lanes->view;
+    uintptr_t differences = 0;
+    uint32_t copies = 0;
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        differences |= (uintptr_t)lanes[lane].view ^ (uintptr_t)view;
+        copies |= lanes[lane].copies;
+    }
+    if (view == NULL || differences != 0 || (copies != 0 && flow != DW_FLOW_EXECUTION)) {
+        return false;
+    }
+    const uint32_t time = tick(warp->lanes);
+    if (view->owners > DW_WARP_SIZE) {
+        view = create_view(cluster, share(&view->knows));
+        view->owners = DW_WARP_SIZE;
+        lanes->view->owners -= DW_WARP_SIZE;
+    }
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        lanes[lane].view = view;
+        lanes[lane].released_at = time;
+    }
+    view->serial = ++dw_watch_of(cluster)->views;
+    raise_lanes(cluster, &view->knows, dw_actor_id(warp->lanes), DW_FULL_MASK, time, flow);
+    return true;
 }
 
 dw_view *dw_gather_snapshot(dw_cluster *cluster, const dw_gather *gather)

@@ -1,7 +1,8 @@
 /* What a thread knows to have come before it, and how that knowledge passes between threads.
  *
- * A view never changes, so the threads that leave one barrier share one. A thread's own times are
- * not in its view: they are added when it publishes. */
+ * A view changes only for all its owners at once, and then gets a new serial. So the threads that
+ * leave one barrier share one. A thread's own times are not in its view: they are added when it
+ * publishes. */
 #ifndef DW_CHECK_VIEW_H
 #define DW_CHECK_VIEW_H
 
@@ -82,6 +83,10 @@ void dw_gather_lanes(dw_gather *gather, const dw_warp *warp, uint32_t lanes, dw_
 
 /* Gives lanes of a warp all that has been gathered so far. */
 void dw_gather_hand_out(const dw_gather *gather, const dw_warp *warp, uint32_t lanes);
+
+/* A meeting of 32 live lanes that have one view, which it changes in place if nobody else has it.
+ * False, with nothing done, if they do not, or have copies to tell each other of. */
+bool dw_meet_as_one(const dw_warp *warp, dw_flow flow);
 
 /* A view of what has been gathered so far. The caller owns it. */
 dw_view *dw_gather_snapshot(dw_cluster *cluster, const dw_gather *gather);

@@ -247,7 +247,8 @@ static const char *space_problem(uint32_t spaces)
     }
 }
 
-dw_place dw_locate(const dw_thread *self, dw_address address, dw_demand demand)
+__attribute__((noinline)) dw_place dw_locate_in_full(const dw_thread *self, dw_address address,
+                                                     dw_demand demand)
 {
     const dw_place place = locate_anywhere(self, address, demand);
     if ((place.space & demand.spaces) == 0) {
@@ -283,11 +284,9 @@ void *dw_shared_pointer(const dw_thread *self, uint32_t address)
     return owner_of(self, address, "`cvta`")->window + (address & DW_OFFSET_MASK);
 }
 
-void dw_require_unsealed(const dw_thread *self, const dw_place *place, const char *what)
+__attribute__((noinline)) void dw_check_seals(const dw_thread *self, const dw_place *place,
+                                              const char *what)
 {
-    if (place->cta == NULL || place->cta->seals == NULL) {
-        return;
-    }
     const uint32_t offset = dw_shared_offset(place);
     for (size_t slot = offset / DW_SEAL_BYTES; slot * DW_SEAL_BYTES < offset + place->bytes;
          slot++) {
@@ -312,19 +311,6 @@ void dw_save_before_write(const dw_thread *self, const dw_place *place)
                                   (size_t)(place->host - place->allocation->base), place->bytes)) {
         dw_cluster_out_of_memory(self->cluster);
     }
-}
-
-void dw_touch(dw_thread *self, const dw_place *place, const dw_access *access)
-{
-    if ((place->space & DW_SPACE_DEVICE) == 0) {
-        return;
-    }
-    dw_require_unsealed(self, place, dw_access_name(access->kind));
-    if (access->kind != DW_READ) {
-        self->effects += access->order == DW_WEAK;
-        dw_save_before_write(self, place);
-    }
-    DW_ANNOUNCE(self->cluster, access, self, place, access);
 }
 
 void dw_reject_pointer(const dw_thread *self, uintptr_t pointer)

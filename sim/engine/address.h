@@ -64,8 +64,8 @@ typedef struct dw_demand {
 
 enum { DW_OFFSET_MASK = (1 << DW_RANK_SHIFT) - 1, DW_SEAL_BYTES = 8 };
 
-/* Ends the launch unless the address meets the demand and, in a peer, the peer is running. */
-dw_place dw_locate(const dw_thread *self, dw_address address, dw_demand demand);
+/* The slow half of dw_locate. */
+dw_place dw_locate_in_full(const dw_thread *self, dw_address address, dw_demand demand);
 
 /* The place of device memory that dw_locate has accepted before. */
 dw_place dw_relocate(const dw_thread *self, const void *host, size_t bytes);
@@ -78,15 +78,11 @@ void dw_require_running(const dw_thread *self, const dw_place *place, const char
 uint32_t dw_shared_address(const dw_thread *self, dw_address address, const char *what);
 void *dw_shared_pointer(const dw_thread *self, uint32_t address);
 
-/* Ends the launch if the place overlaps a live mbarrier. */
-void dw_require_unsealed(const dw_thread *self, const dw_place *place, const char *what);
+/* The slow half of dw_require_unsealed. */
+void dw_check_seals(const dw_thread *self, const dw_place *place, const char *what);
 
 /* Keeps what a global place holds, for the schedules that follow this one. */
 void dw_save_before_write(const dw_thread *self, const dw_place *place);
-
-/* Call just before a thread's access: checks the seals, saves what it overwrites, and tells the
- * listener. */
-void dw_touch(dw_thread *self, const dw_place *place, const dw_access *access);
 
 /* Reports a pointer that the processor refused. */
 _Noreturn void dw_reject_pointer(const dw_thread *self, uintptr_t pointer);
@@ -111,8 +107,51 @@ static inline const dw_allocation *dw_recent_allocation(const dw_cluster *cluste
 
 static inline bool dw_is_on_own_stack(const dw_thread *self, uintptr_t pointer, size_t bytes)
 {
-    const size_t offset = pointer - (uintptr_t)self->stack->bottom;
-    return offset < self->stack->bytes && bytes <= self->stack->bytes - offset;
+    return pointer >= self->stack_floor - DW_STACK_RESERVE && pointer < self->stack_top &&
+           bytes <= self->stack_top - pointer;
+}
+
+/* Ends the launch unless the address meets the demand and, in a peer, the peer is running. */
+__attribute__((always_inline)) static inline dw_place
+dw_locate(const dw_thread *self, dw_address address, dw_demand demand)
+{
+    const bool is_aligned = (address & (demand.alignment - 1)) == 0;
+    if (is_aligned && (demand.spaces & DW_SPACE_OWN_SHARED) != 0) {
+        const dw_run *run = self->cluster->run;
+        dw_cta *cta = self->cta;
+        const uint64_t offset = address - ((address & DW_ADDRESS_IS_SHARED) != 0
+                                               ? DW_ADDRESS_IS_SHARED | cta->rank << DW_RANK_SHIFT
+                                               : (uintptr_t)cta->window);
+        if (offset >= run->shared_begin && offset <= run->shared_end &&
+            demand.bytes <= run->shared_end - offset) {
+            return (dw_place){cta->window + offset, demand.bytes, DW_SPACE_OWN_SHARED, cta, NULL};
+        }
+    }
+    if (is_aligned && (demand.spaces & DW_SPACE_GLOBAL) != 0) {
+        const dw_allocation *recent = dw_recent_allocation(self->cluster, address, demand.bytes);
+        if (recent != NULL && recent->use != DW_FOR_CONSTANTS) {
+            return (dw_place){(uint8_t *)(uintptr_t)address, demand.bytes, DW_SPACE_GLOBAL, NULL,
+                              recent};
+        }
+    }
+    /* Member by member, so that the places above need not pass through memory. */
+    const dw_place place = dw_locate_in_full(self, address, demand);
+    return (dw_place){place.host, demand.bytes, place.space, place.cta, place.allocation};
+}
+
+/* False if the shared bytes are surely clear of every mbarrier. */
+static inline bool dw_may_be_sealed(const dw_cta *cta, size_t offset, size_t bytes)
+{
+    return offset < cta->sealed_end && offset + bytes > cta->sealed_begin;
+}
+
+/* Ends the launch if the place overlaps a live mbarrier. */
+static inline void dw_require_unsealed(const dw_thread *self, const dw_place *place,
+                                       const char *what)
+{
+    if (place->cta != NULL && dw_may_be_sealed(place->cta, dw_shared_offset(place), place->bytes)) {
+        dw_check_seals(self, place, what);
+    }
 }
 
 /* "`tile[3]`" or "offset 16 of a global allocation". */

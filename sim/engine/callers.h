@@ -22,14 +22,16 @@ static inline bool dw_is_frame(const dw_thread *thread, const dw_frame *candidat
            address % alignof(dw_frame) == 0;
 }
 
+enum { DW_CALLER_WEIGHT = 1000003 };
+
 /* Returns a digest of the callers, so that threads are compared in full only if theirs differ. */
 static inline uint64_t dw_note_callers(dw_thread *self, const dw_frame *instruction)
 {
     uint64_t digest = self->where;
     self->callers = instruction;
     for (const dw_frame *frame = instruction;
-         frame != NULL && dw_is_frame(self, frame->caller, frame); frame = frame->caller) {
-        digest = digest * 31 + (uintptr_t)frame->caller->return_address;
+         instruction != NULL && dw_is_frame(self, frame->caller, frame); frame = frame->caller) {
+        digest = digest * DW_CALLER_WEIGHT + (uintptr_t)frame->caller->return_address;
     }
     return digest;
 }

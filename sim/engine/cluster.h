@@ -25,6 +25,13 @@ bool dw_cluster_start_cta(dw_cluster *cluster);
 void *dw_cluster_take(dw_cluster *cluster, size_t bytes);
 _Noreturn void dw_cluster_out_of_memory(dw_cluster *cluster);
 
+/* The same, from the start of a cache line, so that no vector in it lies across two. */
+static inline void *dw_cluster_take_lines(dw_cluster *cluster, size_t bytes)
+{
+    uint8_t *memory = dw_cluster_take(cluster, bytes + DW_CACHE_LINE);
+    return memory + -(uintptr_t)memory % DW_CACHE_LINE;
+}
+
 /* Stops the cluster, and so the launch. Callable from a thread and from the scheduler. */
 _Noreturn void dw_cluster_abort(dw_cluster *cluster);
 

@@ -78,7 +78,8 @@ typedef struct dw_listener {
     void (*async_access)(const dw_thread *thread, const dw_footprint *footprint);
     /* A wait has covered the thread's first `groups` bulk groups, or only their reads. */
     void (*bulk_groups_completed)(const dw_thread *thread, uint32_t groups, bool only_reads);
-    /* The four warps from `first` on have each just met, and issue a wgmma together. */
+    /* The four warps from `first` on have each just met, and issue a wgmma together. Its accesses
+     * have been announced. */
     void (*wgmma_issued)(const dw_warp *first, bool orders_memory);
     /* The warp has just met for a wait that covers its first `serial` wgmma. */
     void (*wgmma_completed)(const dw_warp *warp, uint32_t serial);
@@ -163,6 +164,21 @@ static inline void dw_findings_ready(dw_cluster *cluster)
             dw_findings_ready(cluster);                                                            \
         }                                                                                          \
     } while (0)
+
+/* Call just before a thread's access: checks the seals, saves what it overwrites, and tells the
+ * listener. */
+static inline void dw_touch(dw_thread *self, const dw_place *place, const dw_access *access)
+{
+    if ((place->space & DW_SPACE_DEVICE) == 0) {
+        return;
+    }
+    dw_require_unsealed(self, place, dw_access_name(access->kind));
+    if (access->kind != DW_READ) {
+        self->effects += access->order == DW_WEAK;
+        dw_save_before_write(self, place);
+    }
+    DW_ANNOUNCE(self->cluster, access, self, place, access);
+}
 
 /* Call before the launch runs. `state` is kept in `run->observer_state[slot]`. */
 static inline void dw_add_observer(dw_run *run, dw_observer slot, const dw_listener *observer,

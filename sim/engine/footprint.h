@@ -38,6 +38,8 @@ typedef struct dw_footprint {
     dw_place region;        /* holds all the pieces: one CTA's shared memory, or one allocation */
     const dw_piece *pieces; /* quickest in ascending order, with neighbours joined */
     size_t piece_count;
+    bool is_stored; /* of a read: the next footprint writes these bytes to global memory, as they
+                       are */
 
     dw_completion completion;
     dw_seal *signals; /* that mbarrier */

@@ -189,6 +189,7 @@ struct dw_warp {
     dw_thread *lanes;
     dw_cta *cta;
     struct dw_meeting *meetings; /* the collectives that lanes are gathering in */
+    struct dw_isa_warp *isa;
     uint32_t index;
     uint32_t live;
 };
@@ -205,8 +206,10 @@ struct dw_cta {
     dw_cluster *cluster;
     dw_thread *threads;
     dw_warp *warps;
-    uint8_t *window; /* where shared offset 0 would be */
-    dw_seal **seals; /* by offset / 8; NULL until the first */
+    uint8_t *window;       /* where shared offset 0 would be */
+    dw_seal **seals;       /* by offset / 8; NULL until the first */
+    uint32_t sealed_begin; /* all of them lie between these offsets */
+    uint32_t sealed_end;
     struct dw_isa_cta *isa;
     dw_dim3 id;
     uint32_t rank;

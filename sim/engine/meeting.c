@@ -91,16 +91,42 @@ static bool is_full(const dw_warp *warp, const dw_meeting *meeting)
     return meeting->arrived == (meeting->mask & warp->live);
 }
 
-void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifiers, uint32_t mask,
-             uint64_t aligned, void *operands)
+__attribute__((noinline)) static void complete_and_wait(dw_thread *self, dw_meeting *meeting)
+{
+    complete(self->warp, meeting);
+    dw_suspend(self);
+}
+
+static inline void join(dw_thread *self, dw_meeting *meeting, void *operands)
+{
+    meeting->arrived |= 1U << self->lane;
+    self->operands = operands;
+    self->effects++;
+    self->state = DW_THREAD_BLOCKED;
+    self->wait = (dw_wait){&waits_for_lanes, meeting, 0};
+    if (is_full(self->warp, meeting)) {
+        complete_and_wait(self, meeting);
+    } else {
+        dw_suspend(self);
+    }
+}
+
+static inline bool is_for(const dw_meeting *meeting, const dw_collective *collective,
+                          uint64_t qualifiers, uint32_t mask)
+{
+    return meeting->collective == collective && meeting->qualifiers == qualifiers &&
+           meeting->mask == mask;
+}
+
+__attribute__((noinline)) static void find_and_join(dw_thread *self,
+                                                    const dw_collective *collective,
+                                                    uint64_t qualifiers, uint32_t mask,
+                                                    uint64_t aligned, void *operands)
 {
     dw_warp *warp = self->warp;
     dw_meeting *meeting = warp->meetings;
-    for (; meeting != NULL; meeting = meeting->next) {
-        if (meeting->collective == collective && meeting->qualifiers == qualifiers &&
-            meeting->mask == mask) {
-            break;
-        }
+    for (; meeting != NULL && !is_for(meeting, collective, qualifiers, mask);
+         meeting = meeting->next) {
         if (aligned != 0 && meeting->aligned != 0) {
             diverge(self, collective, meeting, (dw_parting){meeting->where, self->where});
         }
@@ -114,16 +140,20 @@ void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifie
             diverge(self, collective, meeting, parting);
         }
     }
+    join(self, meeting, operands);
+}
 
-    meeting->arrived |= 1U << self->lane;
-    self->operands = operands;
-    self->effects++;
-    self->state = DW_THREAD_BLOCKED;
-    self->wait = (dw_wait){&waits_for_lanes, meeting, 0};
-    if (is_full(warp, meeting)) {
-        complete(warp, meeting);
+/* All lanes but the first find the newest meeting to be theirs. Every call here is a tail call. */
+void dw_meet(dw_thread *self, const dw_collective *collective, uint64_t qualifiers, uint32_t mask,
+             uint64_t aligned, void *operands)
+{
+    dw_meeting *newest = self->warp->meetings;
+    if (newest != NULL && is_for(newest, collective, qualifiers, mask) &&
+        newest->aligned == aligned) {
+        join(self, newest, operands);
+    } else {
+        find_and_join(self, collective, qualifiers, mask, aligned, operands);
     }
-    dw_suspend(self);
 }
 
 void dw_part(dw_warp *warp, const dw_meeting *meeting, bool orders_memory)

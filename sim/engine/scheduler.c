@@ -33,6 +33,17 @@ __attribute__((cold, noinline)) static void announce_pick(dw_cluster *cluster)
                schedule->ready_count > 0 ? schedule->ready[schedule->ready_count - 1] : NULL);
 }
 
+/* The stack of the thread that follows the one at `top`, and the state of the one after that. */
+static inline void prefetch_below(dw_thread *const *top)
+{
+    const uint8_t *context = top[-1]->fiber.context;
+#pragma GCC unroll 4
+    for (size_t line = 0; line < PREFETCHED_LINES; line++) {
+        __builtin_prefetch((const void *)((uintptr_t)context + line * DW_CACHE_LINE));
+    }
+    __builtin_prefetch(top[-2]);
+}
+
 /* Takes a thread off the ready list. NULL sends control back to the worker. */
 static inline dw_thread *pick(dw_cluster *cluster)
 {
@@ -49,12 +60,7 @@ static inline dw_thread *pick(dw_cluster *cluster)
         give_stack(next);
     }
     if (schedule->ready_count >= 2) {
-        const uint8_t *context = top[-1]->fiber.context;
-#pragma GCC unroll 4
-        for (size_t line = 0; line < PREFETCHED_LINES; line++) {
-            __builtin_prefetch((const void *)((uintptr_t)context + line * DW_CACHE_LINE));
-        }
-        __builtin_prefetch(top[-2]);
+        prefetch_below(top);
     }
     return next;
 }
@@ -69,12 +75,35 @@ static inline void switch_to(dw_thread *self, dw_thread *next)
                     self->state == DW_THREAD_EXITED);
 }
 
-void dw_suspend(dw_thread *self)
+__attribute__((noinline)) static void suspend_in_full(dw_thread *self)
 {
     dw_thread *next = pick(self->cluster);
     if (next != self) {
         switch_to(self, next);
     }
+}
+
+/* The usual case stands apart so that it need save no registers of its own. */
+void dw_suspend(dw_thread *self)
+{
+    dw_cluster *cluster = self->cluster;
+    const uint32_t ready = cluster->schedule.ready_count;
+    if (ready == 0 || self->has_canary || cluster->run->observed) {
+        suspend_in_full(self);
+        return;
+    }
+    dw_thread *const *top = &cluster->schedule.ready[ready - 1];
+    dw_thread *next = *top;
+    if (next == self || next->stack_floor == 0) {
+        suspend_in_full(self);
+        return;
+    }
+    cluster->schedule.ready_count = ready - 1;
+    if (ready > 2) {
+        prefetch_below(top);
+    }
+    dw_current = next;
+    dw_fiber_switch(&self->fiber, &next->fiber, false);
 }
 
 /* A thread cannot give back the stack that it runs on, so whoever comes after it does. */

@@ -167,6 +167,8 @@ void dw_bulk_announce_inward(const dw_thread *self, const dw_bulk_copy *copy)
 void dw_bulk_announce_outward(const dw_thread *self, const dw_bulk_copy *copy)
 {
     announce_map(self, copy);
-    announce(self, copy, read_of(copy, &copy->tile, tile_pieces(self->cluster, copy)));
+    dw_footprint source = read_of(copy, &copy->tile, tile_pieces(self->cluster, copy));
+    source.is_stored = copy->reduction == DW_NO_REDUCTION;
+    announce(self, copy, source);
     announce(self, copy, write_of(copy, &copy->far, far_pieces(self->cluster, copy)));
 }

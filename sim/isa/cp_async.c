@@ -9,7 +9,7 @@
 #include "isa/mbarrier_object.h"
 #include "isa/state.h"
 
-enum { REMEMBERED_GROUPS = 16 };
+enum { REMEMBERED_GROUPS = 16, WIDEST_COPY = 16 };
 
 typedef struct dw_copy_state {
     dw_async_queue copies;
@@ -46,11 +46,30 @@ static void land_copy(dw_async *operation)
     dw_transfer *transfer = (dw_transfer *)operation;
     dw_cluster *cluster = transfer->to.cta->cluster;
 
-    memset(transfer->to.host, 0, transfer->to.bytes);
-    if (transfer->from.bytes > 0) {
-        memcpy(transfer->to.host, transfer->from.host, transfer->from.bytes);
+    if (transfer->from.bytes == WIDEST_COPY) {
+        memcpy(transfer->to.host, transfer->from.host, WIDEST_COPY);
+    } else {
+        memset(transfer->to.host, 0, transfer->to.bytes);
+        if (transfer->from.bytes > 0) {
+            memcpy(transfer->to.host, transfer->from.host, transfer->from.bytes);
+        }
     }
     dw_async_recycle(&cluster->isa->spare_copies, operation);
+}
+
+/* The members that no cp.async sets are zero in a new record, and stay so. */
+static dw_transfer *obtain_copy(const dw_thread *self, copy_state *state)
+{
+    if (state->issued == UINT32_MAX) {
+        dw_fail(self, DW_KIND_LIMIT, "a thread has issued more copies than can be counted");
+    }
+    dw_transfer *copy = dw_async_obtain(
+        self->cluster, &dw_cluster_state(self->cluster)->spare_copies, sizeof *copy);
+    copy->operation = (dw_async){
+        .land = land_copy, .issuer = dw_actor_of(self), .name = "cp.async", .is_transfer = true};
+    copy->serial = ++state->issued;
+    copy->group = state->committed_groups + 1;
+    return copy;
 }
 
 void dw_op_cp_async(const dw_site *site, dw_cache_level level, uint32_t bytes, dw_address to,
@@ -66,31 +85,20 @@ void dw_op_cp_async(const dw_site *site, dw_cache_level level, uint32_t bytes, d
         dw_fail(self, DW_KIND_COPY_SIZE, "`cp.async` is to read %u bytes for a copy of %u",
                 source_bytes, bytes);
     }
-    const dw_place destination =
+    /* Filled in place: building the record whole, and copying it, would double a copy's cost. */
+    dw_transfer *copy = obtain_copy(self, state);
+    copy->to =
         dw_locate(self, to, (dw_demand){"a `cp.async` write", bytes, bytes, DW_SPACE_OWN_SHARED});
-    dw_require_unsealed(self, &destination, "a `cp.async` write");
+    dw_require_unsealed(self, &copy->to, "a `cp.async` write");
     /* Kernels pass any address along with a size of 0, for rows that are out of range. */
-    const dw_place source =
+    copy->from =
         source_bytes == 0
             ? (dw_place){0}
             : dw_locate(self, dw_address_of_pointer(from),
                         (dw_demand){"a `cp.async` read", source_bytes, bytes, DW_SPACE_GLOBAL});
-
-    if (state->issued == UINT32_MAX) {
-        dw_fail(self, DW_KIND_LIMIT, "a thread has issued more copies than can be counted");
-    }
-    dw_transfer *copy = dw_async_obtain(
-        self->cluster, &dw_cluster_state(self->cluster)->spare_copies, sizeof *copy);
-    *copy = (dw_transfer){.operation = {.land = land_copy,
-                                        .issuer = dw_actor_of(self),
-                                        .name = "cp.async",
-                                        .is_transfer = true},
-                          .to = destination,
-                          .from = source,
-                          .serial = ++state->issued,
-                          .group = state->committed_groups + 1};
+    __builtin_prefetch(from, 0, 2);
     self->effects++;
-    DW_OBSERVE(self->cluster->run, lane_access, self, &destination, DW_BANK_COPY);
+    DW_OBSERVE(self->cluster->run, lane_access, self, &copy->to, DW_BANK_COPY);
     DW_ANNOUNCE(self->cluster, transfer_issued, copy);
     dw_async_issue(&state->copies, &copy->operation);
 }

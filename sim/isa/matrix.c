@@ -19,71 +19,57 @@ void dw_require_full_warp(const dw_warp *warp, const dw_meeting *meeting)
     }
 }
 
-typedef struct matrix_call {
-    uint32_t matrices;
-    bool transpose;
-    dw_address row;
-    uint32_t registers[MOST_MATRICES];
-} matrix_call;
-
-/* The matrices as they lie in memory, one below another. */
-typedef struct matrix_rows {
-    uint16_t elements[DW_WARP_SIZE][MATRIX_ROWS];
-} matrix_rows;
-
-static void rows_to_registers(const matrix_rows *rows, bool transpose, dw_warp *warp)
+static inline void rows_to_registers(const dw_matrix_rows *rows, uint32_t lane, size_t matrices,
+                                     bool transpose, uint32_t *registers)
 {
-    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        matrix_call *call = warp->lanes[lane].operands;
-        const dw_cell low = dw_ldmatrix_cell(lane, 0, transpose);
-        const dw_cell high = dw_ldmatrix_cell(lane, 1, transpose);
-        for (uint32_t matrix = 0; matrix < call->matrices; matrix++) {
-            const uint32_t top = matrix * MATRIX_ROWS;
-            call->registers[matrix] = rows->elements[top + low.row][low.col] |
-                                      (uint32_t)rows->elements[top + high.row][high.col] << 16;
-        }
+    const dw_cell low = dw_ldmatrix_cell(lane, 0, transpose);
+    const dw_cell high = dw_ldmatrix_cell(lane, 1, transpose);
+    const uint16_t *lows = &rows->elements[low.row * MATRIX_ROWS + low.col];
+    const uint16_t *highs = &rows->elements[high.row * MATRIX_ROWS + high.col];
+#pragma GCC unroll 4
+    for (size_t matrix = 0; matrix < matrices; matrix++) {
+        const size_t first = matrix * MATRIX_ROWS * MATRIX_ROWS;
+        const uint32_t word = lows[first] | (uint32_t)highs[first] << 16;
+        memcpy(&registers[matrix], &word, sizeof word);
     }
 }
 
-static void registers_to_rows(const dw_warp *warp, bool transpose, matrix_rows *rows)
+static void registers_to_rows(const uint32_t *registers, uint32_t lane, size_t matrices,
+                              bool transpose, dw_matrix_rows *rows)
 {
-    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        const matrix_call *call = warp->lanes[lane].operands;
-        const dw_cell low = dw_ldmatrix_cell(lane, 0, transpose);
-        const dw_cell high = dw_ldmatrix_cell(lane, 1, transpose);
-        for (uint32_t matrix = 0; matrix < call->matrices; matrix++) {
-            const uint32_t top = matrix * MATRIX_ROWS;
-            rows->elements[top + low.row][low.col] = (uint16_t)call->registers[matrix];
-            rows->elements[top + high.row][high.col] = (uint16_t)(call->registers[matrix] >> 16);
-        }
+    const dw_cell low = dw_ldmatrix_cell(lane, 0, transpose);
+    const dw_cell high = dw_ldmatrix_cell(lane, 1, transpose);
+    for (size_t matrix = 0; matrix < matrices; matrix++) {
+        uint16_t *first = &rows->elements[matrix * MATRIX_ROWS * MATRIX_ROWS];
+        first[low.row * MATRIX_ROWS + low.col] = (uint16_t)registers[matrix];
+        first[high.row * MATRIX_ROWS + high.col] = (uint16_t)(registers[matrix] >> 16);
     }
 }
 
-static dw_place locate_row(dw_thread *thread, const char *what)
+/* A lane brings the address of its row, and a meeting's qualifiers count the matrices. */
+static inline dw_place locate_row(const dw_thread *thread, const char *what)
 {
-    const matrix_call *call = thread->operands;
-    return dw_locate(thread, call->row,
+    return dw_locate(thread, *(const dw_address *)thread->operands,
                      (dw_demand){what, ROW_BYTES, ROW_BYTES, DW_SPACE_OWN_SHARED});
 }
 
 static void complete_ldmatrix(dw_warp *warp, const dw_meeting *meeting)
 {
+    static const dw_access load = {.kind = DW_READ};
     dw_require_full_warp(warp, meeting);
-    const matrix_call *form = warp->lanes[0].operands;
-    matrix_rows rows = {{{0}}};
-    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+    const dw_run *run = warp->cta->cluster->run;
+    const size_t rows = meeting->qualifiers * MATRIX_ROWS;
+    for (size_t lane = 0; lane < rows; lane++) {
         dw_thread *thread = &warp->lanes[lane];
-        if (lane < form->matrices * MATRIX_ROWS) {
-            const dw_place place = locate_row(thread, "an `ldmatrix` row");
-            DW_OBSERVE(thread->cluster->run, lane_access, thread, &place, DW_BANK_MATRIX);
-            dw_touch(thread, &place, &(dw_access){.kind = DW_READ});
-            memcpy(rows.elements[lane], place.host, ROW_BYTES);
-        } else if (warp->cta->cluster->run->target->sm == 75) {
-            /* Turing faults on a bad address even in a lane that supplies no row. */
-            locate_row(thread, "on sm_75, even an unused `ldmatrix` row");
-        }
+        const dw_place place = locate_row(thread, "an `ldmatrix` row");
+        DW_OBSERVE(run, lane_access, thread, &place, DW_BANK_MATRIX);
+        dw_touch(thread, &place, &load);
+        memcpy(&warp->isa->loaded.elements[lane * MATRIX_ROWS], place.host, ROW_BYTES);
     }
-    rows_to_registers(&rows, form->transpose, warp);
+    /* Turing faults on a bad address even in a lane that supplies no row. */
+    for (size_t lane = rows; run->target->sm == 75 && lane < DW_WARP_SIZE; lane++) {
+        locate_row(&warp->lanes[lane], "on sm_75, even an unused `ldmatrix` row");
+    }
     dw_part(warp, meeting, false);
 }
 
@@ -95,25 +81,32 @@ void dw_op_ldmatrix(const dw_site *site, uint32_t matrices, bool transpose, uint
     if (self == NULL) {
         return;
     }
-    matrix_call call = {matrices, transpose, row, {0}};
-    dw_meet(self, &ldmatrix, 0, DW_FULL_MASK, DW_CALLERS(self), &call);
-    dw_access_registers(self, registers, matrices * sizeof *registers, DW_WRITE);
-    memcpy(registers, call.registers, matrices * sizeof *registers);
+    const dw_tray *tray = dw_tray_of(self);
+    dw_meet(self, &ldmatrix, matrices, DW_FULL_MASK, DW_CALLERS(self), &row);
+    if (!dw_are_plain_registers(self, registers)) {
+        dw_access_registers(self, registers, matrices * sizeof *registers, DW_WRITE);
+    }
+    /* With constants, this is a few moves. */
+    if (matrices != MOST_MATRICES) {
+        rows_to_registers(&tray->loaded, self->lane, matrices, transpose, registers);
+    } else if (transpose) {
+        rows_to_registers(&tray->loaded, self->lane, MOST_MATRICES, true, registers);
+    } else {
+        rows_to_registers(&tray->loaded, self->lane, MOST_MATRICES, false, registers);
+    }
 }
 
 /* A row counts as written by the lane that gives its address. */
 static void complete_stmatrix(dw_warp *warp, const dw_meeting *meeting)
 {
+    static const dw_access store = {.kind = DW_WRITE};
     dw_require_full_warp(warp, meeting);
-    const matrix_call *form = warp->lanes[0].operands;
-    matrix_rows rows = {{{0}}};
-    registers_to_rows(warp, form->transpose, &rows);
-    for (uint32_t lane = 0; lane < form->matrices * MATRIX_ROWS; lane++) {
+    for (size_t lane = 0; lane < meeting->qualifiers * MATRIX_ROWS; lane++) {
         const dw_place place = locate_row(&warp->lanes[lane], "an `stmatrix` row");
         DW_OBSERVE(warp->cta->cluster->run, lane_access, &warp->lanes[lane], &place,
                    DW_BANK_MATRIX);
-        dw_touch(&warp->lanes[lane], &place, &(dw_access){.kind = DW_WRITE});
-        memcpy(place.host, rows.elements[lane], ROW_BYTES);
+        dw_touch(&warp->lanes[lane], &place, &store);
+        memcpy(place.host, &warp->isa->given.elements[lane * MATRIX_ROWS], ROW_BYTES);
     }
     dw_part(warp, meeting, false);
 }
@@ -127,18 +120,15 @@ void dw_op_stmatrix(const dw_site *site, uint32_t matrices, bool transpose, dw_a
         return;
     }
     dw_require_sm(self, 90, stmatrix.name);
-    matrix_call call = {matrices, transpose, row, {0}};
     dw_access_registers(self, registers, matrices * sizeof *registers, DW_READ);
-    memcpy(call.registers, registers, matrices * sizeof *registers);
-    dw_meet(self, &stmatrix, 0, DW_FULL_MASK, DW_CALLERS(self), &call);
+    registers_to_rows(registers, self->lane, matrices, transpose, &dw_tray_of(self)->given);
+    dw_meet(self, &stmatrix, matrices, DW_FULL_MASK, DW_CALLERS(self), &row);
 }
 
 static void complete_movmatrix(dw_warp *warp, const dw_meeting *meeting)
 {
     dw_require_full_warp(warp, meeting);
-    matrix_rows rows = {{{0}}};
-    registers_to_rows(warp, false, &rows);
-    rows_to_registers(&rows, true, warp);
+    warp->isa->loaded = warp->isa->given;
     dw_part(warp, meeting, false);
 }
 
@@ -149,7 +139,9 @@ uint32_t dw_op_movmatrix(const dw_site *site, uint32_t fragment)
     if (self == NULL) {
         return 0;
     }
-    matrix_call call = {.matrices = 1, .registers = {fragment}};
-    dw_meet(self, &movmatrix, 0, DW_FULL_MASK, DW_CALLERS(self), &call);
-    return call.registers[0];
+    dw_tray *tray = dw_tray_of(self);
+    registers_to_rows(&fragment, self->lane, 1, false, &tray->given);
+    dw_meet(self, &movmatrix, 0, DW_FULL_MASK, DW_CALLERS(self), NULL);
+    rows_to_registers(&tray->loaded, self->lane, 1, true, &fragment);
+    return fragment;
 }

@@ -1,51 +1,25 @@
 /* PTX ISA: mma. sim/tensor has the forms and the arithmetic. */
-#include <string.h>
-
 #include "isa/instruction.h"
 #include "isa/matrix.h"
 
-void dw_collect_mma_inputs(const dw_warp *warp, const uint32_t *words, dw_mma_registers *registers)
-{
-    const dw_mma_call *calls[DW_WARP_SIZE];
-    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        calls[lane] = warp->lanes[lane].operands;
-    }
-    for (dw_mma_operand operand = DW_MMA_A; operand <= DW_MMA_C; operand++) {
-        for (uint32_t word = 0; word < words[operand]; word++) {
-            for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-                registers->operands[operand][word][lane] = calls[lane]->words[operand][word];
-            }
-        }
-    }
-}
-
-void dw_deal_mma_result(const dw_warp *warp, uint32_t words, const dw_mma_registers *registers)
-{
-    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
-        dw_mma_call *call = warp->lanes[lane].operands;
-        for (uint32_t word = 0; word < words; word++) {
-            call->words[DW_MMA_D][word] = registers->operands[DW_MMA_D][word][lane];
-        }
-    }
-}
+/* Of the widest form of every input type, with 32-bit sums. */
+static const uint32_t usual_words[DW_MMA_OPERANDS] = {4, 4, 2, 4};
 
 static void complete_mma(dw_warp *warp, const dw_meeting *meeting)
 {
     dw_require_full_warp(warp, meeting);
-    const dw_mma_form form = (dw_mma_form)meeting->qualifiers;
-    const dw_mma_info *info = dw_mma_describe(form);
-    uint32_t words[DW_MMA_OPERANDS];
-    for (dw_mma_operand operand = DW_MMA_D; operand <= DW_MMA_C; operand++) {
-        words[operand] = dw_mma_words(info, operand);
+    dw_cluster *cluster = warp->cta->cluster;
+    dw_isa_cluster *state = dw_cluster_state(cluster);
+    if (state->mma_workspace == NULL) {
+        state->mma_workspace = dw_cluster_take_lines(cluster, sizeof *state->mma_workspace);
     }
-    dw_mma_registers registers;
-    dw_collect_mma_inputs(warp, words, &registers);
-    dw_mma_compute(form, warp->cta->cluster->run->target->sm, &registers);
-    dw_deal_mma_result(warp, words[DW_MMA_D], &registers);
+    dw_mma_compute_in(state->mma_workspace, (dw_mma_form)meeting->qualifiers,
+                      cluster->run->target->sm, &warp->isa->registers);
     dw_part(warp, meeting, false);
 }
 
-static const dw_mma_info *require_form(const dw_thread *self, dw_mma_form form)
+__attribute__((noinline)) static void adopt_form(const dw_thread *self, dw_tray *tray,
+                                                 dw_mma_form form)
 {
     const dw_mma_info *info = dw_mma_describe(form);
     const uint32_t sm = self->cluster->run->target->sm;
@@ -59,43 +33,66 @@ static const dw_mma_info *require_form(const dw_thread *self, dw_mma_form form)
                 "`%s` is not modelled on sm_%u, for want of published rules for its rounding",
                 info->name, sm);
     }
-    return info;
+    tray->form = form;
+    for (dw_mma_operand operand = DW_MMA_D; operand <= DW_MMA_C; operand++) {
+        tray->words[operand] = dw_mma_words(info, operand);
+    }
+    tray->has_usual_words = memcmp(tray->words, usual_words, sizeof usual_words) == 0;
 }
 
-static size_t bytes_of(const dw_mma_info *info, dw_mma_operand operand)
+static const dw_collective mma = {"mma.sync", complete_mma, false};
+
+__attribute__((noinline)) static void take_part(dw_thread *self, dw_mma_form form, uint64_t callers,
+                                                void *d, const void *const *inputs)
 {
-    return dw_mma_words(info, operand) * sizeof(uint32_t);
+    dw_tray *tray = dw_tray_of(self);
+    if (tray->form != form || tray->words[DW_MMA_D] == 0) {
+        adopt_form(self, tray, form);
+    }
+    const size_t d_words = tray->words[DW_MMA_D]; /* a quicker lane may change the tray's form */
+    for (dw_mma_operand operand = DW_MMA_A; operand <= DW_MMA_C; operand++) {
+        const void *from = inputs[operand - DW_MMA_A];
+        dw_access_registers(self, from, tray->words[operand] * sizeof(uint32_t), DW_READ);
+        dw_leave_operand(tray, self->lane, operand, from, tray->words[operand]);
+    }
+    dw_meet(self, &mma, form, DW_FULL_MASK, callers, NULL);
+    dw_access_registers(self, d, d_words * sizeof(uint32_t), DW_WRITE);
+    dw_fetch_result(tray, self->lane, d, d_words);
 }
 
-/* Inlined, so that DW_CALLERS sees the kernel's call. */
-__attribute__((always_inline)) static inline void execute(const dw_site *site, dw_mma_form form,
-                                                          void *d, const void *const *inputs)
+/* Inlined, so that DW_CALLERS sees the kernel's call. The usual case is take_part with constant
+ * sizes and nothing to check, which takes half the time. */
+__attribute__((always_inline)) static inline void
+execute(const dw_site *site, dw_mma_form form, void *d, const void *a, const void *b, const void *c)
 {
-    static const dw_collective mma = {"mma.sync", complete_mma, false};
     dw_thread *self = dw_enter(site);
     if (self == NULL) {
         return;
     }
-    const dw_mma_info *info = require_form(self, form);
-    dw_mma_call call;
-    for (dw_mma_operand operand = DW_MMA_A; operand <= DW_MMA_C; operand++) {
-        const void *from = inputs[operand - DW_MMA_A];
-        dw_access_registers(self, from, bytes_of(info, operand), DW_READ);
-        memcpy(call.words[operand], from, bytes_of(info, operand));
+    const uint64_t callers = DW_CALLERS(self);
+    dw_tray *tray = self->warp->isa;
+    if (tray == NULL || tray->form != form || !tray->has_usual_words ||
+        !dw_are_plain_registers(self, a) || !dw_are_plain_registers(self, b) ||
+        !dw_are_plain_registers(self, c) || !dw_are_plain_registers(self, d)) {
+        take_part(self, form, callers, d, (const void *const[]){a, b, c});
+        return;
     }
-    dw_meet(self, &mma, form, DW_FULL_MASK, DW_CALLERS(self), &call);
-    dw_access_registers(self, d, bytes_of(info, DW_MMA_D), DW_WRITE);
-    memcpy(d, call.words[DW_MMA_D], bytes_of(info, DW_MMA_D));
+    const uint32_t lane = self->lane;
+    dw_leave_operand(tray, lane, DW_MMA_A, a, usual_words[DW_MMA_A]);
+    dw_leave_operand(tray, lane, DW_MMA_B, b, usual_words[DW_MMA_B]);
+    dw_leave_operand(tray, lane, DW_MMA_C, c, usual_words[DW_MMA_C]);
+    dw_meet(self, &mma, form, DW_FULL_MASK, callers, NULL);
+    dw_fetch_result(tray, lane, d, usual_words[DW_MMA_D]);
 }
 
 void dw_op_mma_sync(const dw_site *site, dw_mma_form form, void *d, const void *a, const void *b,
                     const void *c)
 {
-    execute(site, form, d, (const void *const[]){a, b, c});
+    execute(site, form, d, a, b, c);
 }
 
 void dw_op_mma(const dw_site *site, dw_mma_form form, float *d, const uint32_t *a,
                const uint32_t *b, const float *c)
 {
-    execute(site, form, d, (const void *const[]){a, b, c});
+    execute(site, form, d, a, b, c);
 }

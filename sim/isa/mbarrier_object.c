@@ -99,6 +99,7 @@ static dw_mbarrier_state *create_state(const dw_place *place)
     if (cta->seals == NULL) {
         cta->seals = dw_cluster_take(
             cta->cluster, (cta->cluster->run->shared_end / DW_SEAL_BYTES + 1) * sizeof(dw_seal *));
+        cta->sealed_begin = UINT32_MAX;
     }
     dw_mbarrier_state *bar = dw_cluster_take(cta->cluster, sizeof *bar);
     bar->cta = cta;
@@ -108,6 +109,8 @@ static dw_mbarrier_state *create_state(const dw_place *place)
     bar->next = dw_cta_state(cta)->mbarriers;
     cta->isa->mbarriers = bar;
     cta->seals[bar->offset / DW_SEAL_BYTES] = &bar->seal;
+    cta->sealed_begin = bar->offset < cta->sealed_begin ? bar->offset : cta->sealed_begin;
+    cta->sealed_end = bar->offset < cta->sealed_end ? cta->sealed_end : bar->offset + DW_SEAL_BYTES;
     return bar;
 }
 

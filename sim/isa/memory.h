@@ -4,7 +4,6 @@
 
 #include <drywarp/tensor_map.h>
 
-#include "engine/address.h"
 #include "engine/events.h"
 #include "engine/polling.h"
 

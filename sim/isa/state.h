@@ -32,6 +32,7 @@ typedef struct dw_isa_cluster {
     struct dw_async *spare_bulk_copies;
     struct dw_bulk_stages *bulk_stages;
     struct dw_piece_list *bulk_pieces;
+    struct dw_mma_workspace *mma_workspace;
 } dw_isa_cluster;
 
 static inline dw_isa_thread *dw_thread_state_of(dw_thread *thread)
@@ -40,6 +41,12 @@ static inline dw_isa_thread *dw_thread_state_of(dw_thread *thread)
         thread->isa = dw_cluster_take(thread->cluster, sizeof *thread->isa);
     }
     return thread->isa;
+}
+
+/* Whether accesses to the thread's stack matter, as they do once it has made a wgmma.fence. */
+static inline bool dw_watches_stack(const dw_thread *thread)
+{
+    return thread->isa != NULL && thread->isa->registers != NULL;
 }
 
 static inline dw_isa_cta *dw_cta_state(dw_cta *cta)

@@ -15,7 +15,7 @@ void dw_watch_registers(dw_thread *self, const void *pointer, size_t bytes, dw_a
 static inline void dw_touch_stack(dw_thread *self, const void *pointer, size_t bytes,
                                   dw_access_kind kind, dw_where where)
 {
-    if (__builtin_expect(self->isa != NULL && self->isa->registers != NULL, 0)) {
+    if (__builtin_expect(dw_watches_stack(self), 0)) {
         dw_watch_registers(self, pointer, bytes, kind, where);
     }
 }

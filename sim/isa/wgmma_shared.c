@@ -169,7 +169,6 @@ void dw_wgmma_announce(const dw_warp *warp, const dw_wgmma *wgmma)
     dw_piece a_pieces[DW_MMA_M / DW_PANEL_LINES * DW_PANEL_CHUNKS];
     dw_piece b_pieces[MOST_CHUNKS];
     const dw_footprint of_b = trace(first, &b, wgmma->serial, b_pieces);
-    DW_ANNOUNCE(first->cluster, wgmma_issued, first->warp, false);
     for (uint32_t rank = 0; rank < DW_GROUP_WARPS; rank++, a.first_line += DW_MMA_M) {
         const dw_warp *member = dw_group_member(warp, rank);
         if (!operands->a_in_registers) {
@@ -178,9 +177,7 @@ void dw_wgmma_announce(const dw_warp *warp, const dw_wgmma *wgmma)
         }
         DW_ANNOUNCE(first->cluster, async_access, member->lanes, &of_b);
     }
-    /* Each warp has finished loading its A by now. CUTLASS relies on that when one thread frees the
-     * tile for all four. */
-    if (operands->a_in_registers) {
-        DW_ANNOUNCE(first->cluster, wgmma_issued, first->warp, true);
-    }
+    /* Each warp has finished loading an A in registers by now. CUTLASS relies on that when one
+     * thread frees the tile for all four. */
+    DW_ANNOUNCE(first->cluster, wgmma_issued, first->warp, operands->a_in_registers);
 }

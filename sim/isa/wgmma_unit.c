@@ -6,7 +6,7 @@ dw_wgmma_unit *dw_unit_of(const dw_warp *warp)
 {
     dw_wgmma_unit **unit = &dw_warpgroups_of(warp->cta)->units[dw_group_index(warp)];
     if (*unit == NULL) {
-        *unit = dw_cluster_take(warp->cta->cluster, sizeof **unit);
+        *unit = dw_cluster_take_lines(warp->cta->cluster, sizeof **unit);
     }
     return *unit;
 }
@@ -16,7 +16,7 @@ static dw_accumulators *obtain_accumulators(dw_cluster *cluster, dw_wgmma_unit *
     const uint32_t strips = n / DW_PANEL_LINES;
     dw_accumulators *fresh = unit->spare_accumulators[strips - 1];
     if (fresh == NULL) {
-        fresh = dw_cluster_take(cluster, sizeof *fresh + strips * sizeof *fresh->strips);
+        fresh = dw_cluster_take_lines(cluster, sizeof *fresh + strips * sizeof *fresh->strips);
     }
     unit->spare_accumulators[strips - 1] = fresh->next_spare;
     fresh->strip_count = strips;

@@ -14,7 +14,7 @@ typedef struct dw_accumulators {
     struct dw_accumulators *next_spare;
     uint32_t strip_count;
     uint32_t holders; /* threads that have yet to get their part back */
-    dw_wgmma_strip strips[];
+    alignas(DW_CACHE_LINE) dw_wgmma_strip strips[];
 } dw_accumulators;
 
 /* What all threads of the warpgroup must agree on. */
@@ -45,6 +45,7 @@ typedef struct dw_wgmma_warp {
 } dw_wgmma_warp;
 
 typedef struct dw_wgmma_unit {
+    dw_wgmma_workspace workspace;
     dw_wgmma_warp warps[DW_GROUP_WARPS];
     uint32_t arrived; /* the CTA's warps that wait for the others to issue */
     uint32_t issued;
@@ -52,7 +53,6 @@ typedef struct dw_wgmma_unit {
     dw_wgmma *newest;
     dw_wgmma *spares;
     dw_accumulators *spare_accumulators[DW_WGMMA_MOST_N / DW_PANEL_LINES];
-    dw_wgmma_workspace workspace;
 } dw_wgmma_unit;
 
 dw_wgmma_unit *dw_unit_of(const dw_warp *warp);

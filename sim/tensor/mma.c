@@ -8,28 +8,27 @@
 
 enum { QUAD = 4, MOST_OUTPUTS = DW_MMA_M * DW_MMA_N, TILE_OUTPUTS = 2 * DW_WARP_SIZE };
 
-typedef struct factors {
-    dw_line rows[DW_MMA_M], columns[DW_MMA_N];
-} factors;
-
 /* A quad's four registers are neighbouring words of one line. */
-static void gather_factors(const dw_mma_info *info, const dw_mma_registers *from, size_t step,
-                           factors *to)
+static void gather_lines(const uint32_t *restrict lanes, uint32_t first_word,
+                         dw_line *restrict lines)
 {
-    const size_t bytes = QUAD * sizeof(uint32_t);
+#pragma GCC unroll 8
+    for (size_t quad = 0; quad < DW_WARP_SIZE / QUAD; quad++) {
+        memcpy(&lines[quad].words[first_word], &lanes[quad * QUAD], QUAD * sizeof *lanes);
+    }
+}
+
+static void gather_factors(const dw_mma_info *info, const dw_mma_registers *from, size_t step,
+                           dw_mma_workspace *to)
+{
     for (uint32_t reg = 0; reg < info->words[DW_MMA_A]; reg++) {
-        const uint32_t *lanes = from->operands[DW_MMA_A][step * info->words[DW_MMA_A] + reg];
         const dw_cell corner = dw_mma_a_cell(0, reg, 0, 1);
-        for (size_t quad = 0; quad < DW_WARP_SIZE / QUAD; quad++) {
-            memcpy(&to->rows[corner.row + quad].words[corner.col], &lanes[quad * QUAD], bytes);
-        }
+        gather_lines(from->operands[DW_MMA_A][step * info->words[DW_MMA_A] + reg], corner.col,
+                     to->a[corner.row / DW_PANEL_LINES].lines);
     }
     for (uint32_t reg = 0; reg < info->words[DW_MMA_B]; reg++) {
-        const uint32_t *lanes = from->operands[DW_MMA_B][step * info->words[DW_MMA_B] + reg];
-        const dw_cell corner = dw_mma_b_cell(0, reg, 0, 1);
-        for (size_t quad = 0; quad < DW_WARP_SIZE / QUAD; quad++) {
-            memcpy(&to->columns[quad].words[corner.row], &lanes[quad * QUAD], bytes);
-        }
+        gather_lines(from->operands[DW_MMA_B][step * info->words[DW_MMA_B] + reg],
+                     dw_mma_b_cell(0, reg, 0, 1).row, to->b.lines);
     }
 }
 
@@ -63,15 +62,14 @@ static void scatter_tile(bool halves, const uint32_t *restrict cells, dw_warp_wo
     }
 }
 
-static void multiply(const dw_mma_info *info, const dw_product_rules *rules, const factors *lines,
+static void multiply(const dw_mma_info *info, const dw_product_rules *rules, dw_mma_workspace *work,
                      uint32_t *accumulators)
 {
-    dw_panel a[DW_MMA_M / DW_PANEL_LINES];
-    dw_panel b;
-    dw_decode_panels(rules, (dw_factor){info->types[DW_MMA_A], false}, lines->rows, info->m, a);
-    dw_decode_panels(rules, (dw_factor){info->types[DW_MMA_B], false}, lines->columns, DW_MMA_N,
-                     &b);
-    dw_multiply_panels(rules, a, info->m, &b, DW_MMA_N, accumulators);
+    for (size_t i = 0; i < info->m / DW_PANEL_LINES; i++) {
+        dw_decode_panel(rules, (dw_factor){info->types[DW_MMA_A], false}, &work->a[i]);
+    }
+    dw_decode_panel(rules, (dw_factor){info->types[DW_MMA_B], false}, &work->b);
+    dw_multiply_panels(rules, work->a, info->m, &work->b, DW_MMA_N, accumulators);
 }
 
 /* Puts the low halves of each line's words before their high halves. */
@@ -101,17 +99,18 @@ void dw_mma_widened_order(const dw_mma_info *info, uint8_t order[DW_DOT_MAX_LENG
 
 /* ptxas widens fp8 to f16, runs the low halves of the registers and then their high halves as two
  * blocks that start from +0, and adds C with an ordinary addition. */
-static void multiply_through_f16(const dw_mma_info *info, dw_product_rules rules, factors *lines,
-                                 uint32_t *accumulators)
+static void multiply_through_f16(const dw_mma_info *info, dw_product_rules rules,
+                                 dw_mma_workspace *work)
 {
     dw_dot_rules halves = *rules.dot;
     halves.block = info->k / 2;
     rules.dot = &halves;
-    separate_halves(lines->rows, DW_MMA_M, info->k / 4);
-    separate_halves(lines->columns, DW_MMA_N, info->k / 4);
+    separate_halves(work->a[0].lines, DW_PANEL_LINES, info->k / 4);
+    separate_halves(work->a[1].lines, DW_PANEL_LINES, info->k / 4);
+    separate_halves(work->b.lines, DW_PANEL_LINES, info->k / 4);
     uint32_t products[MOST_OUTPUTS] = {0};
-    multiply(info, &rules, lines, products);
-    dw_add_accumulators(&rules, accumulators, products, MOST_OUTPUTS);
+    multiply(info, &rules, work, products);
+    dw_add_accumulators(&rules, work->accumulators, products, MOST_OUTPUTS);
 }
 
 static dw_sum_kind sum_kind(const dw_mma_info *info)
@@ -137,24 +136,23 @@ dw_product_rules dw_mma_rules(const dw_mma_info *info, uint32_t sm)
 }
 
 static void compute_product(const dw_mma_info *info, const dw_product_rules *rules,
-                            dw_mma_registers *registers)
+                            dw_mma_workspace *work, dw_mma_registers *registers)
 {
     const bool halves = info->types[DW_MMA_D] == DW_ELEMENT_F16;
     const size_t tile_words = halves ? 1 : 2;
     const size_t tiles = info->m / DW_PANEL_LINES;
     const dw_mma_registers *in = registers;
-    uint32_t accumulators[MOST_OUTPUTS];
+    uint32_t *accumulators = work->accumulators;
     for (size_t i = 0; i < tiles; i++) {
         gather_tile(halves, &in->operands[DW_MMA_C][i * tile_words],
                     &accumulators[i * TILE_OUTPUTS]);
     }
     for (size_t step = 0; step < (info->modifier == DW_MMA_TWICE ? 2U : 1U); step++) {
-        factors lines;
-        gather_factors(info, in, step, &lines);
+        gather_factors(info, in, step, work);
         if (rules->widens_to_f16) {
-            multiply_through_f16(info, *rules, &lines, accumulators);
+            multiply_through_f16(info, *rules, work);
         } else {
-            multiply(info, rules, &lines, accumulators);
+            multiply(info, rules, work, accumulators);
         }
     }
     for (size_t i = 0; i < tiles; i++) {
@@ -163,7 +161,8 @@ static void compute_product(const dw_mma_info *info, const dw_product_rules *rul
     }
 }
 
-static void compute(dw_mma_form form, uint32_t sm, bool scalar_only, dw_mma_registers *registers)
+static void compute(dw_mma_workspace *work, dw_mma_form form, uint32_t sm, bool scalar_only,
+                    dw_mma_registers *registers)
 {
     const dw_mma_info *info = dw_mma_describe(form);
     if (dw_mma_is_chain(info)) {
@@ -172,7 +171,7 @@ static void compute(dw_mma_form form, uint32_t sm, bool scalar_only, dw_mma_regi
     }
     dw_product_rules rules = dw_mma_rules(info, sm);
     rules.scalar_only = scalar_only;
-    compute_product(info, &rules, registers);
+    compute_product(info, &rules, work, registers);
 }
 
 bool dw_mma_is_modelled(dw_mma_form form, uint32_t sm)
@@ -184,12 +183,20 @@ bool dw_mma_is_modelled(dw_mma_form form, uint32_t sm)
     return sum_kind(info) != DW_SUM_FUSED || dw_mma_rules(info, sm).dot != NULL;
 }
 
+void dw_mma_compute_in(dw_mma_workspace *workspace, dw_mma_form form, uint32_t sm,
+                       dw_mma_registers *registers)
+{
+    compute(workspace, form, sm, false, registers);
+}
+
 void dw_mma_compute(dw_mma_form form, uint32_t sm, dw_mma_registers *registers)
 {
-    compute(form, sm, false, registers);
+    dw_mma_workspace workspace;
+    compute(&workspace, form, sm, false, registers);
 }
 
 void dw_mma_compute_scalar(dw_mma_form form, uint32_t sm, dw_mma_registers *registers)
 {
-    compute(form, sm, true, registers);
+    dw_mma_workspace workspace;
+    compute(&workspace, form, sm, true, registers);
 }

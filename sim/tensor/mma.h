@@ -27,6 +27,16 @@ void dw_mma_widened_order(const dw_mma_info *info, uint8_t order[DW_DOT_MAX_LENG
 /* D = A * B + C as target `sm` computes it. The form must be modelled there. */
 void dw_mma_compute(dw_mma_form form, uint32_t sm, dw_mma_registers *registers);
 
+/* The same, in memory of the caller's. A fiber's own stack is seldom in the cache. */
+typedef struct dw_mma_workspace {
+    dw_panel a[DW_MMA_M / DW_PANEL_LINES];
+    dw_panel b;
+    uint32_t accumulators[DW_MMA_M * DW_MMA_N];
+} dw_mma_workspace;
+
+void dw_mma_compute_in(dw_mma_workspace *workspace, dw_mma_form form, uint32_t sm,
+                       dw_mma_registers *registers);
+
 /* The same without the host's vector path, to compare the two. */
 void dw_mma_compute_scalar(dw_mma_form form, uint32_t sm, dw_mma_registers *registers);
 

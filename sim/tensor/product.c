@@ -22,16 +22,21 @@ static const dw_vector_path *vector_path(const dw_product_rules *rules)
     return !rules->scalar_only && suits_vectors(rules) ? dw_host_vector_path() : NULL;
 }
 
+void dw_decode_panel(const dw_product_rules *rules, dw_factor factor, dw_panel *panel)
+{
+    const dw_vector_path *vector = vector_path(rules);
+    panel->factor = factor;
+    if (vector != NULL) {
+        vector->decode(rules, panel);
+    }
+}
+
 void dw_decode_panels(const dw_product_rules *rules, dw_factor factor, const dw_line *lines,
                       uint32_t count, dw_panel *panels)
 {
-    const dw_vector_path *vector = vector_path(rules);
     for (size_t i = 0; i < count / DW_PANEL_LINES; i++) {
-        panels[i].factor = factor;
         memcpy(panels[i].lines, &lines[i * DW_PANEL_LINES], sizeof panels[i].lines);
-        if (vector != NULL) {
-            vector->decode(rules, &panels[i]);
-        }
+        dw_decode_panel(rules, factor, &panels[i]);
     }
 }
 

@@ -9,6 +9,8 @@
 #ifndef DRYWARP_TENSOR_PRODUCT_H
 #define DRYWARP_TENSOR_PRODUCT_H
 
+#include <stdalign.h>
+
 #include "tensor/dot.h"
 #include "tensor/element.h"
 
@@ -38,8 +40,7 @@ enum { DW_PANEL_LINES = 8 };
 /* Eight rows of A or columns of B, decoded. It takes 2 KiB: keep many of them off a fiber's stack.
  */
 typedef struct dw_panel {
-    dw_factor factor;
-    dw_line lines[DW_PANEL_LINES];
+    alignas(32) dw_line lines[DW_PANEL_LINES];
     /* The vector path's copy, in which the lines run side by side. A pair is two 16-bit numbers. */
     union {
         struct {
@@ -48,11 +49,15 @@ typedef struct dw_panel {
         };
         uint32_t integer_pairs[DW_LINE_WORDS * 4][DW_PANEL_LINES];
     };
+    dw_factor factor;
 } dw_panel;
 
 /* `count` is a multiple of DW_PANEL_LINES. What lies beyond k in a line does not matter. */
 void dw_decode_panels(const dw_product_rules *rules, dw_factor factor, const dw_line *lines,
                       uint32_t count, dw_panel *panels);
+
+/* The same for one panel whose lines the caller has filled in. */
+void dw_decode_panel(const dw_product_rules *rules, dw_factor factor, dw_panel *panel);
 
 /* `accumulators` is [m][n], and holds C before and D after: f32 or s32 bits, or an f16 in the low
  * half of a word whose high half is zero. The panels were decoded under the same rules. */

@@ -91,8 +91,9 @@ void dw_trace_async_landed(dw_cluster *cluster)
 /* An entry's batch is the serial of its last wgmma, and a bit of `open` stands for each warp. */
 void dw_trace_wgmma_issued(const dw_warp *first, bool orders_memory)
 {
+    (void)orders_memory;
     dw_log *log = dw_log_of(first->cta->cluster);
-    if (log == NULL || orders_memory) {
+    if (log == NULL) {
         return;
     }
     dw_warp_log *own = &log->warps[dw_row_of(first)];

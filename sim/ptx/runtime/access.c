@@ -139,7 +139,7 @@ static inline void *access_shared(const dw_site *site, uint32_t address, uint32_
         return access_in(self, dw_address_of_integer(address), bytes, DW_SPACE_OWN_SHARED, kind);
     }
     uint8_t *host = cta->window + offset;
-    if (kind != DW_READ || cta->seals != NULL || !goes_unseen(self->cluster)) {
+    if (kind != DW_READ || dw_may_be_sealed(cta, offset, bytes) || !goes_unseen(self->cluster)) {
         dw_begin_weak(self, &(dw_place){host, bytes, DW_SPACE_OWN_SHARED, cta, NULL}, &weak[kind],
                       NULL);
     }

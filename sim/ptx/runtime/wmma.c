@@ -136,21 +136,18 @@ void dw_rt_wmma_access(const dw_site *site, const dw_rt_wmma_move *move, void *r
     repeat_words(&matrix.fragment, registers);
 }
 
-typedef struct product_call {
-    dw_mma_call lane;
-    dw_wmma_product product;
-    uint32_t words[DW_MMA_OPERANDS];
-} product_call;
-
 static void complete_product(dw_warp *warp, const dw_meeting *meeting)
 {
     dw_require_full_warp(warp, meeting);
-    const product_call *first = warp->lanes->operands;
-    dw_mma_registers registers;
-    dw_collect_mma_inputs(warp, first->words, &registers);
-    dw_wmma_compute(&first->product, warp->cta->cluster->run->target->sm, &registers);
-    dw_deal_mma_result(warp, first->words[DW_MMA_D], &registers);
+    dw_wmma_compute(warp->lanes->operands, warp->cta->cluster->run->target->sm,
+                    &warp->isa->registers);
     dw_part(warp, meeting, false);
+}
+
+static uint32_t words_of(const dw_wmma_product *product, dw_mma_operand operand)
+{
+    const dw_wmma_fragment fragment = dw_wmma_operand(product, operand);
+    return dw_wmma_distinct_words(&fragment);
 }
 
 /* Turing takes the forms of k = 16 in smaller steps, which round alike. */
@@ -173,15 +170,11 @@ void dw_rt_wmma_mma(const dw_site *site, const dw_rt_wmma_product *form, void *d
     const void *inputs[] = {[DW_MMA_A] = a, [DW_MMA_B] = b, [DW_MMA_C] = c};
     dw_thread *self = dw_enter(site);
     require_product(self, form->step);
-    product_call call;
-    call.product = (dw_wmma_product){&dw_wmma_shapes[form->shape], form->step, form->c, form->d};
-    for (dw_mma_operand operand = DW_MMA_D; operand <= DW_MMA_C; operand++) {
-        const dw_wmma_fragment fragment = dw_wmma_operand(&call.product, operand);
-        call.words[operand] = dw_wmma_distinct_words(&fragment);
-        if (operand != DW_MMA_D) {
-            memcpy(call.lane.words[operand], inputs[operand], call.words[operand] * sizeof(dw_b32));
-        }
+    dw_wmma_product product = {&dw_wmma_shapes[form->shape], form->step, form->c, form->d};
+    dw_tray *tray = dw_tray_of(self);
+    for (dw_mma_operand operand = DW_MMA_A; operand <= DW_MMA_C; operand++) {
+        dw_leave_operand(tray, self->lane, operand, inputs[operand], words_of(&product, operand));
     }
-    dw_meet(self, &mma, 0, DW_FULL_MASK, DW_CALLERS(self), &call);
-    memcpy(d, call.lane.words[DW_MMA_D], call.words[DW_MMA_D] * sizeof(dw_b32));
+    dw_meet(self, &mma, 0, DW_FULL_MASK, DW_CALLERS(self), &product);
+    dw_fetch_result(tray, self->lane, d, words_of(&product, DW_MMA_D));
 }
