@@ -1,4 +1,6 @@
 /* How an mbarrier shows in a report. */
+#include <string.h>
+
 #include "isa/mbarrier_object.h"
 
 enum { MOST_SIGNALLERS_SHOWN = 8 };
@@ -43,20 +45,63 @@ static void show_signaller(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar
             dw_name_owner(signaller->cta, about).text, deed.text, when.text);
 }
 
+static bool is_same_chain(const dw_location *a, const dw_location *b)
+{
+    while (a != NULL && b != NULL && a->file == b->file && a->line == b->line) {
+        a = a->inlined_at;
+        b = b->inlined_at;
+    }
+    return a == b;
+}
+
+/* A compiler that unrolls a loop makes several places of one line. */
+static bool is_same_line(const dw_kernel *kernel, dw_where a, dw_where b)
+{
+    if (dw_translation_of(kernel) == NULL) {
+        return dw_site_of(a)->line == dw_site_of(b)->line &&
+               strcmp(dw_site_of(a)->file, dw_site_of(b)->file) == 0;
+    }
+    const dw_location *chain = ((const dw_translated_site *)dw_site_of(a))->location;
+    return chain != NULL &&
+           is_same_chain(chain, ((const dw_translated_site *)dw_site_of(b))->location);
+}
+
+static bool is_latest_of_its_line(const dw_mbarrier_state *bar, const dw_signaller *one)
+{
+    for (const dw_signaller *each = bar->signallers; each != NULL; each = each->next) {
+        if (each->amount > 0 && each->phase > one->phase && each->kind == one->kind &&
+            each->cta == one->cta &&
+            is_same_line(bar->cta->cluster->run->kernel, each->where, one->where)) {
+            return false;
+        }
+    }
+    return one->amount > 0;
+}
+
 void dw_mbarrier_show_history(dw_diagnosis *diagnosis, const dw_mbarrier_state *bar,
                               const dw_cta *about)
 {
     dw_note(diagnosis, bar->seal.where, "%s initialized it here",
             dw_name_thread(bar->seal.thread, about).text);
-    uint32_t shown = 0;
+    uint32_t current = 0;
     for (const dw_signaller *each = bar->signallers; each != NULL; each = each->next) {
-        if (each->amount > 0 && shown++ < MOST_SIGNALLERS_SHOWN) {
+        current += each->amount > 0 && each->phase == bar->phase;
+    }
+    /* Those of earlier phases get the room that is left: [0] is theirs. */
+    uint32_t room[] = {current < MOST_SIGNALLERS_SHOWN ? MOST_SIGNALLERS_SHOWN - current : 0,
+                       MOST_SIGNALLERS_SHOWN};
+    uint32_t left_out = 0;
+    for (const dw_signaller *each = bar->signallers; each != NULL; each = each->next) {
+        const bool is_current = each->phase == bar->phase;
+        if (is_latest_of_its_line(bar, each) && room[is_current] > 0) {
+            room[is_current]--;
             show_signaller(diagnosis, bar, each, about);
+        } else {
+            left_out += is_latest_of_its_line(bar, each);
         }
     }
-    if (shown > MOST_SIGNALLERS_SHOWN) {
-        dw_note(diagnosis, DW_NOWHERE, "%u more places or blocks have signalled it",
-                shown - MOST_SIGNALLERS_SHOWN);
+    if (left_out > 0) {
+        dw_note(diagnosis, DW_NOWHERE, "%u more places or blocks have signalled it", left_out);
     }
 }
 

@@ -107,8 +107,27 @@ static dw_status launch_one_more(const dw_kernel *kernel, dw_launch_config confi
 #define BUDGET_HELP                                                                                \
     "  help: if a polling loop here is bounded, raise --poll-budget from 9000 steps\n"
 
+#define UNROLLED(step) ((step(0)), (step(1)), (step(0)))
+#define ARRIVE_AND_WAIT(parity)                                                                    \
+    dw_mbarrier_arrive(&s->bar), dw_mbarrier_wait_parity(&s->bar, parity)
+
+DW_KERNEL_WITH_SHARED(unrolled_line, pair_args, args, scratch, s)
+{
+    set_up(s, 1);
+    UNROLLED(ARRIVE_AND_WAIT);                      /* @unrolled */
+    dw_mbarrier_wait_parity(&s->bar, args->faulty); /* @after_unrolled */
+}
+
 /* clang-format off */
 static const pair pairs[] = {
+    {&unrolled_line, .report =
+     "@after_unrolled: error[deadlock]: `s.bar` cannot complete phase 3\n"
+     "  kernel `unrolled_line`, block (0,0,0): thread 0 waits here\n"
+     "  arrivals: 0 of 1; bytes: 0 of 0; waiting for parity 1\n"
+     "@init: note: thread 0 initialized it here\n"
+     "@unrolled: note: thread 0 made 1 arrival here in phase 2, and none since\n"
+     "  note: no copies are pending\n"
+     "  help: if one of these waits was meant to pass after the last phase, it needs parity 0\n"},
     {&bytes_short, TWO_CTAS, .threads = 64, .results = {64 * 5}, .report =
      "@wait: error[deadlock]: `s.bar` cannot complete phase 0\n"
      "  kernel `bytes_short`, block (0,0,0): warps 0-1 wait here\n"
