@@ -4,6 +4,8 @@
 #include "executable.h"
 #include "files.h"
 
+#include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,18 +25,28 @@ static void extend(const char *variable, const char *item, bool in_front)
         out_of_memory();
 }
 
+/* The dynamic linker's variables cannot spell these characters. Such a folder is named by a
+ * descriptor, which stays open for as long as this process lasts, also across exec. */
+static const char *name_for_linker(const char *folder)
+{
+    char process[PATH_MAX];
+    if (!folder || !strpbrk(folder, " :;$"))
+        return folder;
+    const int descriptor = open(folder, O_RDONLY | O_DIRECTORY);
+    if (descriptor < 0 || !realpath("/proc/self", process))
+        return NULL;
+    return keep_format("%s/fd/%d", process, descriptor);
+}
+
 void cuda_prepare(void)
 {
-    const char *folder = find_stand_ins();
-    if (!folder || strpbrk(folder, ":;"))
+    const char *folder = name_for_linker(find_stand_ins());
+    if (!folder)
         return;
     extend("LD_LIBRARY_PATH", folder, true);
-    /* LD_PRELOAD cannot spell a space. */
-    if (!strchr(folder, ' ')) {
-        extend("LD_PRELOAD", keep_format("%s/" PRELOAD, folder), false);
-        /* AddressSanitizer refuses to start after any preloaded library, however harmless. */
-        extend("ASAN_OPTIONS", "verify_asan_link_order=0", true);
-    }
+    extend("LD_PRELOAD", keep_format("%s/" PRELOAD, folder), false);
+    /* AddressSanitizer refuses to start after any preloaded library, however harmless. */
+    extend("ASAN_OPTIONS", "verify_asan_link_order=0", true);
 }
 
 static void add_problem(report *all, const char *message, const char *help)

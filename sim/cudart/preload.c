@@ -69,8 +69,8 @@ __attribute__((constructor)) static void restart_on_stand_ins(int count, char **
     }
     (void)dl_iterate_phdr(note_library, &seen);
     char program[PATH_MAX] = {0};
-    if (seen.any_foreign && strchr(folder, ' ') == NULL &&
-        readlink("/proc/self/exe", program, sizeof program - 1) > 0 && add_to_preload(&seen)) {
+    if (seen.any_foreign && readlink("/proc/self/exe", program, sizeof program - 1) > 0 &&
+        add_to_preload(&seen)) {
         (void)execv(program, arguments);
     }
 }
