@@ -54,6 +54,19 @@ target_sources(drywarp_cli PRIVATE debug.c)
 file(RELATIVE_PATH script ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/drywarp/gdb)
 set_source_files_properties(debug.c PROPERTIES COMPILE_DEFINITIONS DRYWARP_INSTALLED_GDB="${script}")
 
+# The man page is made from what the command prints.
+if(DRYWARP_INSTALL AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
+  set(manual ${CMAKE_CURRENT_SOURCE_DIR}/manual)
+  set(man_page ${PROJECT_BINARY_DIR}/share/man/man1/drywarp.1)
+  set_property(TARGET drywarp_cli APPEND PROPERTY LINK_DEPENDS
+    ${manual}/drywarp.1.in ${manual}/help.awk ${manual}/write.sh)
+  add_custom_command(TARGET drywarp_cli POST_BUILD BYPRODUCTS ${man_page}
+    COMMAND sh ${manual}/write.sh ${man_page} ${CMAKE_CROSSCOMPILING_EMULATOR}
+            $<TARGET_FILE:drywarp_cli>
+    VERBATIM)
+  install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
 find_path(DRYWARP_JANSSON_INCLUDE_DIR jansson.h)
 find_library(DRYWARP_JANSSON jansson)
 if(DRYWARP_JANSSON AND DRYWARP_JANSSON_INCLUDE_DIR)

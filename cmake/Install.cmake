@@ -41,3 +41,7 @@ write_basic_package_version_file(drywarp-config-version.cmake COMPATIBILITY AnyN
 install(FILES cmake/drywarp-config.cmake cmake/DrywarpKernels.cmake
               ${PROJECT_BINARY_DIR}/drywarp-config-version.cmake
         DESTINATION ${package_directory})
+
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY examples/ci DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)

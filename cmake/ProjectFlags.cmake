@@ -18,6 +18,11 @@ add_compile_definitions("$<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>")
 # Reports then name the project's files relative to its root.
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>")
 
+# A user's debug build is for the user's code, and should not make the emulator slow.
+if(NOT DRYWARP_FOLLOW_BUILD_TYPE)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-O2>")
+endif()
+
 if(DRYWARP_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:C,CXX>:-fsanitize=${DRYWARP_SANITIZE};-fno-sanitize-recover=all>")

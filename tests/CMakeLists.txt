@@ -20,10 +20,18 @@ function(drywarp_add_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
+function(skip_test name why)
+  add_test(NAME ${name} COMMAND sh -c "echo 'skipped: ${why}'; exit 77")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+find_program(DRYWARP_PYTHON python3 HINTS /usr/bin)
+
 add_subdirectory(cli)
 add_subdirectory(cudart)
 add_subdirectory(docs)
 add_subdirectory(harness)
+add_subdirectory(interface)
 add_subdirectory(package)
 add_subdirectory(pages)
 add_subdirectory(proof)

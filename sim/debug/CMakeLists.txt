@@ -3,4 +3,6 @@ file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 foreach(script IN LISTS scripts)
   configure_file(${script} ${PROJECT_BINARY_DIR}/share/drywarp/${script} COPYONLY)
 endforeach()
-install(DIRECTORY gdb DESTINATION ${CMAKE_INSTALL_DATADIR}/drywarp FILES_MATCHING PATTERN "*.py")
+if(DRYWARP_INSTALL)
+  install(DIRECTORY gdb DESTINATION ${CMAKE_INSTALL_DATADIR}/drywarp FILES_MATCHING PATTERN "*.py")
+endif()

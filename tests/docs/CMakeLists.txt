@@ -1,11 +1,4 @@
 # The README and the course, held to what their commands really print: see check_pages.py.
-find_program(DRYWARP_PYTHON python3 HINTS /usr/bin)
-
-function(skip_test name why)
-  add_test(NAME ${name} COMMAND sh -c "echo 'skipped: ${why}'; exit 77")
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
-endfunction()
-
 if(NOT DRYWARP_PYTHON)
   skip_test(docs.pages "no python3")
   return()

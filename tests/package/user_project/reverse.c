@@ -1,4 +1,4 @@
-/* A user's whole program in one file. Given an argument, it stores one element too far. */
+/* A user's whole program in one file. Given an argument, it leaves out its barrier. */
 #include <drywarp/drywarp.h>
 
 #include <stdio.h>
@@ -7,7 +7,7 @@ enum { THREADS = 64 };
 
 typedef struct reverse_args {
     uint32_t *out;
-    uint32_t shift;
+    uint32_t is_hasty;
 } reverse_args;
 
 typedef struct reverse_shared {
@@ -18,8 +18,9 @@ DW_KERNEL_WITH_SHARED(reverse, reverse_args, args, reverse_shared, shared)
 {
     const uint32_t thread = dw_tid().x;
     shared->values[thread] = thread;
-    dw_syncthreads();
-    args->out[thread + args->shift] = shared->values[THREADS - 1 - thread];
+    if (!args->is_hasty)
+        dw_syncthreads();
+    args->out[thread] = shared->values[THREADS - 1 - thread];
 }
 
 int main(int argc, char **argv)
