@@ -34,9 +34,11 @@ set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.22), pkgconf")
 
 # CPack's own shlibs file would offer the stand-ins to other packages as CUDA's libraries.
 get_target_property(abi drywarp_sim SOVERSION)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/shlibs)
-file(CONFIGURE OUTPUT ${CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA}
+set(control ${PROJECT_BINARY_DIR}/debian)
+file(CONFIGURE OUTPUT ${control}/shlibs
      CONTENT "libdrywarp_sim ${abi} drywarp (>= ${PROJECT_VERSION})\n")
+file(CONFIGURE OUTPUT ${control}/triggers CONTENT "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 include(CPack)

@@ -72,7 +72,7 @@ jobs:
             build/package/drywarp_*.deb
 
   # Needs a runner labelled `gpu`, with a Hopper GPU, CMake and the CUDA Toolkit 12.8 or later, and
-  # the repository variable HAS_GPU_RUNNER set to true. Pull requests never reach that runner.
+  # the repository variable HAS_GPU_RUNNER set to true. Pull requests do not start it.
   gpu:
     if: ${{ vars.HAS_GPU_RUNNER == 'true' && github.event_name != 'pull_request' }}
     needs: examples

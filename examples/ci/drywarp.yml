@@ -65,7 +65,7 @@ jobs:
           if-no-files-found: ignore
 
   # Needs a runner labelled `gpu`, with CMake and the CUDA Toolkit 12.8 or later, and the repository
-  # variable HAS_GPU_RUNNER set to true. Pull requests never reach that runner.
+  # variable HAS_GPU_RUNNER set to true. Pull requests do not start it.
   gpu:
     if: ${{ vars.HAS_GPU_RUNNER == 'true' && github.event_name != 'pull_request' }}
     needs: emulator

@@ -9,10 +9,11 @@ function(add_harness_test name route nvcc)
   add_test(NAME harness.${name}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${CMAKE_COMMAND} ${CMAKE_CTEST_COMMAND} ${route}
             ${nvcc} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} -G ${CMAKE_GENERATOR}
-            -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} ${ARGN})
+            -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DDRYWARP_FOLLOW_BUILD_TYPE=ON ${ARGN})
 endfunction()
 
 add_harness_test(FetchContent FetchContent without-nvcc)
+set_tests_properties(harness.FetchContent PROPERTIES LABELS packaging)
 if(DRYWARP_INSTALL)
   add_harness_test(find_package find_package without-nvcc)
 endif()

@@ -50,7 +50,7 @@ def variables(*files: str) -> set[str]:
     names = {
         name.decode()
         for file in files
-        for name in re.findall(rb"(?<=\0)DRYWARP_[A-Z_]+(?=\0)", Path(file).read_bytes())
+        for name in re.findall(rb"DRYWARP_[A-Z_]+(?=\0)", Path(file).read_bytes())
     }
     return {f"variable {name}" for name in names if not PRIVATE_VARIABLE.fullmatch(name)}
 
