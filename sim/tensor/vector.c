@@ -55,6 +55,15 @@ const dw_vector_path *dw_host_vector_path(void)
     return chosen_path;
 }
 
+#elif defined(__aarch64__)
+
+#include "tensor/neon.h"
+
+const dw_vector_path *dw_host_vector_path(void)
+{
+    return &dw_neon_path;
+}
+
 #else
 
 const dw_vector_path *dw_host_vector_path(void)

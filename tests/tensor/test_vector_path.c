@@ -11,6 +11,8 @@
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
+#elif defined(__aarch64__)
+#include <fpu_control.h>
 #endif
 
 enum { M = 16, N = 24, ROUNDS = 300, WARP_ROUNDS = 24 };
@@ -89,11 +91,15 @@ static void draw_packed(dw_element type, const style *how, uint32_t *words, size
     }
 }
 
-/* Flushing, unmasked exceptions and raised flags can only be set and seen in MXCSR. */
+/* Flushing, unmasked exceptions and raised flags can only be set and seen in the registers. */
 static uint32_t environment_now(void)
 {
 #ifdef __x86_64__
     return _mm_getcsr();
+#elif defined(__aarch64__)
+    fpu_control_t control = 0;
+    _FPU_GETCW(control);
+    return control | (uint32_t)fetestexcept(FE_ALL_EXCEPT);
 #else
     return (uint32_t)fegetround();
 #endif
@@ -107,6 +113,11 @@ static uint32_t upset_environment(void)
     const uint32_t flushing = 0x8040;
     const uint32_t masks = 0x1F80;
     _mm_setcsr((_mm_getcsr() | (any_bits(16) & flushing)) & ~(below(2) * masks));
+#elif defined(__aarch64__)
+    const uint32_t modes_of_numbers = 0x07080000; /* AHP, DN, FZ and FZ16 */
+    fpu_control_t control = 0;
+    _FPU_GETCW(control);
+    _FPU_SETCW(control | (any_bits(32) & modes_of_numbers));
 #endif
     return environment_now();
 }
@@ -115,6 +126,9 @@ static void expect_environment_kept(uint32_t before)
 {
     const uint32_t after = environment_now();
     fesetenv(FE_DFL_ENV);
+#ifdef __aarch64__
+    _FPU_SETCW(0); /* the C library leaves AHP and DN alone */
+#endif
     assert_int_equal(after, before);
 }
 
