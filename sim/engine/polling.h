@@ -14,20 +14,24 @@
 #include "engine/address.h"
 #include "engine/random.h"
 
-/* The first eight bytes, or a digest of sixteen. Other workers may be writing them, if the kernel
- * races. */
+/* The first eight bytes, or a digest of sixteen. Another launch may be updating them, atomically
+ * if they are aligned. */
 static inline uint64_t dw_peek(const void *location, size_t bytes)
 {
     uint64_t value = 0;
-    if (bytes == sizeof(uint32_t)) {
-        memcpy(&value, location, sizeof(uint32_t));
-    } else if (bytes == 2 * sizeof value) {
+    switch (((uintptr_t)location & (bytes - 1)) == 0 ? bytes : 0) {
+    case sizeof(uint8_t): return __atomic_load_n((const uint8_t *)location, __ATOMIC_RELAXED);
+    case sizeof(uint16_t): return __atomic_load_n((const uint16_t *)location, __ATOMIC_RELAXED);
+    case sizeof(uint32_t): return __atomic_load_n((const uint32_t *)location, __ATOMIC_RELAXED);
+    case sizeof(uint64_t): return __atomic_load_n((const uint64_t *)location, __ATOMIC_RELAXED);
+    default: break;
+    }
+    if (bytes == 2 * sizeof value) {
         uint64_t halves[2];
         memcpy(halves, location, sizeof halves);
-        value = halves[0] ^ halves[1] * DW_GOLDEN_RATIO;
-    } else {
-        memcpy(&value, location, bytes < sizeof value ? bytes : sizeof value);
+        return halves[0] ^ halves[1] * DW_GOLDEN_RATIO;
     }
+    memcpy(&value, location, bytes < sizeof value ? bytes : sizeof value);
     return value;
 }
 
