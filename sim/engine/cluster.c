@@ -29,7 +29,8 @@ static bool map_windows(const dw_run *run, struct dw_cluster_storage *storage)
     }
     storage->windows =
         storage->mapping + (WINDOW_BYTES - (uintptr_t)storage->mapping % WINDOW_BYTES);
-    for (uint32_t rank = 0; rank < run->cluster_ctas; rank++) {
+    /* qemu-user refuses to protect no bytes. */
+    for (uint32_t rank = 0; run->shared_end > 0 && rank < run->cluster_ctas; rank++) {
         if (mprotect(storage->windows + rank * WINDOW_BYTES, dw_whole_pages(run->shared_end),
                      PROT_READ | PROT_WRITE) != 0) {
             return false;

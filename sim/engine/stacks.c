@@ -46,9 +46,17 @@ void dw_stacks_destroy(dw_stacks *stacks)
     free(stacks->slots);
 }
 
+static bool heeds_advice;
+
+/* qemu-user accepts any advice, even one that does not exist, and does nothing. */
+__attribute__((constructor)) static void try_advice(void)
+{
+    heeds_advice = madvise(NULL, 0, -1) != 0;
+}
+
 static bool install_guard(dw_stacks *stacks, uint8_t *guard)
 {
-    if (madvise(guard, guard_bytes(), MADV_GUARD_INSTALL) == 0) {
+    if (heeds_advice && madvise(guard, guard_bytes(), MADV_GUARD_INSTALL) == 0) {
         return true;
     }
     /* The lowest always has one, so that no overflow leaves the cluster's own stacks. */
