@@ -58,11 +58,15 @@ endif()
 
 # ctest asks the program for its cases, and replays each as a test of its own.
 set(translated "")
+set(emulator "")
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(emulator "${CMAKE_CROSSCOMPILING_EMULATOR};")
+endif()
 if(TARGET difftest_cuda)
   set(translated $<TARGET_FILE:difftest_cuda>)
 endif()
 file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/replays.cmake CONTENT "\
-set(difftest \"$<TARGET_FILE:difftest>\")
+set(difftest \"${emulator}$<TARGET_FILE:difftest>\")
 set(translated \"${translated}\")
 set(drywarp \"$<TARGET_FILE:drywarp_cli>\")
 set(cache \"${DRYWARP_TEST_CACHE}\")

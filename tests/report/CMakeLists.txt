@@ -27,7 +27,8 @@ endif()
 # Every example, as `drywarp explain` prints it, in one program.
 set(examples ${CMAKE_CURRENT_BINARY_DIR}/examples.inc)
 add_custom_command(OUTPUT ${examples}
-  COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/join_examples.sh $<TARGET_FILE:drywarp_cli> ${examples}
+  COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/join_examples.sh ${examples}
+          ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:drywarp_cli>
   DEPENDS drywarp_cli join_examples.sh VERBATIM)
 add_executable(report_examples ${examples})
 drywarp_target_kernels(report_examples SOURCES examples.c)

@@ -4,7 +4,8 @@ add_library(sim_harness STATIC harness/outline.c harness/pair.c harness/report.c
 target_include_directories(sim_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim)
 target_compile_definitions(sim_harness PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}"
   REPLAY_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}/replays"
-  HAS_LIBDW=${has_libdw} IS_SANITIZED=${is_sanitized})
+  HAS_LIBDW=${has_libdw} IS_SANITIZED=${is_sanitized}
+  IS_UNDER_QEMU=$<BOOL:${CMAKE_CROSSCOMPILING_EMULATOR}>)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/replays)
 target_link_libraries(sim_harness PUBLIC drywarp::sim cmocka::cmocka PRIVATE drywarp_options)
 

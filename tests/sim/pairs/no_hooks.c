@@ -43,8 +43,10 @@ static dw_status launch_unchecked(const dw_kernel *kernel, dw_launch_config conf
 }
 
 #define UNSEEN(where)                                                                              \
-    &unseen_store, .variant = (where), .threads = 4, .launch = launch_unchecked,                   \
-                   .skip = NEEDS_NO_SANITIZER, .results = {1}
+    &unseen_store, .variant = (where), .threads = 4, .launch = launch_unchecked, .results = {1},   \
+                   .skip = IS_UNDER_QEMU && (where) == NOT_CANONICAL                               \
+                               ? "qemu gives such a fault the address 0"                           \
+                               : NEEDS_NO_SANITIZER
 
 /* clang-format off */
 static const pair pairs[] = {

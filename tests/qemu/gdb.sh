@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Stands in for an AArch64 machine's gdb. qemu has no ptrace, so the program waits in qemu's own
+# stub, and `-ex run` becomes a connection to it.
+set -euo pipefail
+root=$(cat "$(dirname "$0")/guest-root")
+scratch=$(mktemp -d)
+trap 'jobs -p | xargs -r kill -KILL 2>/dev/null || true; rm -rf "$scratch"' EXIT
+
+options=(-iex "set sysroot $root")
+while [[ $1 != --args ]]; do
+    if [[ $1 == run ]]; then
+        options+=("target remote $scratch/stub" -ex continue)
+    else
+        options+=("$1")
+    fi
+    shift
+done
+program=$(command -v "$2")
+options=(-iex "set solib-search-path $PWD:$(dirname "$program")/../lib" "${options[@]}")
+
+qemu-aarch64 -L "$root" -g "$scratch/stub" "$program" "${@:3}" &
+until [[ -S $scratch/stub ]]; do
+    kill -0 $!
+    sleep 0.05
+done
+gdb-multiarch "${options[@]}" "$program"

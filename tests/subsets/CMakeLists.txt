@@ -1,0 +1,39 @@
+# Tests are ten times as slow under qemu or ThreadSanitizer, so those presets run only the ones with
+# their label. This folder comes last: ctest, unlike CMake, can label a test of another folder.
+
+function(list_tests result folder)
+  get_directory_property(tests DIRECTORY ${folder} TESTS)
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    list_tests(more ${child})
+    list(APPEND tests ${more})
+  endforeach()
+  set(${result} ${tests} PARENT_SCOPE)
+endfunction()
+
+set(script ${CMAKE_CURRENT_BINARY_DIR}/subsets.cmake)
+file(WRITE ${script} "")
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${script})
+
+# mark_tests(<property> <value> <pattern of whole names>...)
+function(mark_tests property value)
+  list_tests(tests ${PROJECT_SOURCE_DIR})
+  list(JOIN ARGN "|" pattern)
+  list(FILTER tests INCLUDE REGEX "^(${pattern})$")
+  foreach(test IN LISTS tests)
+    file(APPEND ${script} "set_tests_properties(${test} PROPERTIES ${property} ${value})\n")
+  endforeach()
+endfunction()
+
+if(DRYWARP_SANITIZE MATCHES "thread")
+  mark_tests(LABELS tsan "workers_.*" "sim_(process|shapes)" "example.(gemm|cluster_exchange).seed_1")
+endif()
+
+if(DEFINED DRYWARP_AARCH64_ROOT)
+  mark_tests(LABELS aarch64 "qemu_.*" "sim_pairs.*" "sim_(process|cxx)" "tensor_.*" "workers_.*"
+    "cli_.*" "cudart_.*" debug_gdb
+    "ptx_(arithmetic|atomics|cache|calls|polling_waits|opened_locally|without_compiler)")
+  mark_tests(LABELS slow sim_pairs.long_waits)
+  # qemu ignores limits on address space, and /proc/self describes qemu.
+  mark_tests(DISABLED TRUE hardship_memory hardship_leaks)
+endif()
