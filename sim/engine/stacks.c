@@ -24,7 +24,11 @@ static atomic_uint protected_guards;
 
 static size_t guard_bytes(void)
 {
+#ifdef __aarch64__
+    return dw_whole_pages((size_t)64 * 1024); /* how far apart gcc's stack probes are there */
+#else
     return dw_whole_pages((size_t)16 * 1024);
+#endif
 }
 
 bool dw_stacks_create(dw_stacks *stacks, uint32_t count, size_t kernel_bytes)
