@@ -17,8 +17,8 @@ foreach(compiler ${DRYWARP_HOST_CC} ${CMAKE_C_COMPILER})
   file(MAKE_DIRECTORY ${folder}/lib/${triplet})
   add_custom_command(OUTPUT ${library}
     COMMAND ${compiler} -O1 -Wall -shared -fPIC -D_GNU_SOURCE "-DQEMU=\"${DRYWARP_QEMU}\""
-            "-DGUEST_ROOT=\"${CMAKE_SYSROOT}\"" ${CMAKE_CURRENT_SOURCE_DIR}/foreign_exec.c
-            -o ${library}
+            "-DGUEST_ROOT=\"${CMAKE_SYSROOT}\"" "-DOWN_PATH=\"${library}\""
+            ${CMAKE_CURRENT_SOURCE_DIR}/foreign_exec.c -o ${library}
     DEPENDS foreign_exec.c VERBATIM)
   list(APPEND libraries ${library})
 endforeach()
