@@ -59,6 +59,25 @@ static void code_can_be_pasted(void **state)
     expect_form("sw128.BF16", "swizzle128.bf16");
 }
 
+static void an_opcode_is_found_in_what_surrounds_it(void **state)
+{
+    (void)state;
+    expect_form("\"mma.sync.aligned.m16n8k16.row.col.f16\" \\\n  \".f16.f16.f16 {%0}\"",
+                "m16n8k16.f16.f16.f16");
+    expect_form(
+        "\"{\\n\\t.reg .pred p;\\n\\twgmma.mma_async.sync.aligned.m64n8k8.f32.tf32.tf32\\t\"",
+        "m64n8k8.tf32");
+    expect_form("\"{\\nstmatrix.sync.aligned.m8n8.x4.shared.b16\" \"[%0]\"", "stmatrix.x4");
+    expect_form("mma_loop: @!%p1 mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32",
+                "m16n8k8.tf32");
+    expect_form("128  ldmatrix.sync.aligned.m8n8.x2.b16 {%r1, %r2}, [%r3+64];", "ldmatrix.x2");
+    expect_form("wgmma.fence.sync.aligned; wgmma.mma_async.sync.aligned.m64n16k16.f32.bf16.bf16",
+                "m64n16k16.bf16");
+    expect_form("void mma_m16n8k8() { asm(\"mma.sync.aligned.m16n8k8.row.col.f32.bf16.bf16.f32",
+                "m16n8k8.bf16");
+    expect_error("m16n8k16\\", "A", "could be any");
+}
+
 static void what_is_left_out_is_the_plainest(void **state)
 {
     (void)state;
@@ -122,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_name_and_spelling_finds_its_form),
         cmocka_unit_test(code_can_be_pasted),
+        cmocka_unit_test(an_opcode_is_found_in_what_surrounds_it),
         cmocka_unit_test(what_is_left_out_is_the_plainest),
         cmocka_unit_test(a_near_miss_lists_the_nearest_first),
         cmocka_unit_test(a_wrong_operand_is_named),

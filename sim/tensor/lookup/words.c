@@ -9,6 +9,8 @@
 #define SEPARATORS "._- "
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+enum { RUN_SIZE = 256 }; /* far more than any opcode */
+
 typedef struct keyword {
     const char *word;
     dw_layout_family family;
@@ -130,12 +132,12 @@ static bool take_type(dw_form_words *words, const char *word)
     return true;
 }
 
-static dw_form_words read_words(const char *text, const char *end)
+dw_form_words dw_read_qualifiers(const char *text)
 {
     dw_form_words words = {0};
-    for (text += strspn(text, SEPARATORS); text < end; text += strspn(text, SEPARATORS)) {
+    for (text += strspn(text, SEPARATORS); *text != '\0'; text += strspn(text, SEPARATORS)) {
         char word[DW_WORD_SIZE] = {0};
-        for (size_t i = 0; text < end && strchr(SEPARATORS, *text) == NULL; i++, text++) {
+        for (size_t i = 0; *text != '\0' && strchr(SEPARATORS, *text) == NULL; i++, text++) {
             if (i < sizeof word - 1) {
                 word[i] = (char)tolower((unsigned char)*text);
             }
@@ -149,29 +151,53 @@ static dw_form_words read_words(const char *text, const char *end)
     return words;
 }
 
-dw_form_words dw_read_qualifiers(const char *text)
-{
-    return read_words(text, text + strlen(text));
-}
-
 static bool is_in_opcode(char letter)
 {
     return isalnum((unsigned char)letter) || (letter != '\0' && strchr("._-:", letter) != NULL);
 }
 
-/* The opcode is the first run of letters that names an instruction, a shape or a swizzle. */
+/* Steps over the seam between two string literals, which C would join. */
+static const char *past_seam(const char *text)
+{
+    const size_t gap = *text == '"' ? 1 + strspn(text + 1, " \t\r\n\\") : 0;
+    return gap != 0 && text[gap] == '"' ? text + gap + 1 : text;
+}
+
+/* Copies the letters that begin `text`, and returns what follows the mark that ends them. */
+static const char *take_run(const char *text, char run[RUN_SIZE])
+{
+    size_t length = 0;
+    for (; is_in_opcode(*text); text = past_seam(text + 1)) {
+        if (length < RUN_SIZE - 1) {
+            run[length++] = *text;
+        }
+    }
+    run[length] = '\0';
+    const bool is_escape = text[0] == '\\' && text[1] != '\0' && strchr("nrt", text[1]) != NULL;
+    return text + is_escape + (*text != '\0');
+}
+
+/* A label, a comment or a function's name may hold some of an opcode's words, but seldom all. */
+static uint32_t likeness_to_opcode(const dw_form_words *words, const char *run)
+{
+    const bool has_size = words->m != 0 || words->matrices != 0 || words->swizzle_bytes != 0;
+    const uint32_t likeness = 4U * (words->family != 0) + 2U * has_size;
+    return likeness + (likeness != 0 && strchr(run, '.') != NULL);
+}
+
 dw_form_words dw_read_form(const char *text)
 {
-    for (const char *start = text; *start != '\0';) {
-        const char *end = start;
-        while (is_in_opcode(*end)) {
-            end++;
+    dw_form_words best = dw_read_qualifiers(text);
+    uint32_t best_likeness = 0;
+    while (*text != '\0') {
+        char run[RUN_SIZE];
+        text = take_run(text, run);
+        const dw_form_words words = dw_read_qualifiers(run);
+        const uint32_t likeness = likeness_to_opcode(&words, run);
+        if (likeness > best_likeness) {
+            best = words;
+            best_likeness = likeness;
         }
-        const dw_form_words words = read_words(start, end);
-        if (words.family != 0 || words.m != 0 || words.swizzle_bytes != 0) {
-            return words;
-        }
-        start = end + (*end != '\0');
     }
-    return dw_read_qualifiers(text);
+    return best;
 }

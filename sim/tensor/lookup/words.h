@@ -32,7 +32,7 @@ typedef struct dw_form_words {
     char unknown[DW_WORD_SIZE]; /* the first word that means nothing here, or is one too many */
 } dw_form_words;
 
-/* Reads the opcode in `text`, which may have a predicate, quotes and operands around it. */
+/* Reads the opcode in `text`, which may have PTX or C around it, and be split between literals. */
 dw_form_words dw_read_form(const char *text);
 
 /* Reads all of `text`. */
