@@ -14,7 +14,7 @@
 static bool is_program(const char *path)
 {
     char start[4] = "";
-    FILE *file = is_stream(path) ? NULL : fopen(path, "re");
+    FILE *file = dw_is_stream(path) ? NULL : fopen(path, "re");
     if (!file)
         return false;
     const bool whole = fread(start, 1, sizeof start, file) == sizeof start;
@@ -24,7 +24,7 @@ static bool is_program(const char *path)
 
 int outputs_check_path(const char *path, const char *invocation)
 {
-    if (!can_write(path))
+    if (!dw_can_write(path))
         return usage_error(invocation, "cannot write '%s': %s", path, strerror(errno));
     if (is_program(path) || is_ptx(path))
         return usage_error(invocation, "'%s' is a program, and a report would overwrite it", path);
@@ -42,7 +42,7 @@ int outputs_check(const outputs *wanted, const char *invocation)
         if (outputs_check_path(paths[i], invocation) != EXIT_SUCCESS)
             return EXIT_USAGE;
     }
-    if (is_same_file(wanted->json, wanted->sarif))
+    if (dw_is_same_file(wanted->json, wanted->sarif))
         return usage_error(invocation, "--json and --sarif both name '%s'", wanted->json);
     return EXIT_SUCCESS;
 }
@@ -52,7 +52,7 @@ static bool write_one(const char *path, const char *(*format)(const report *), c
     if (!path)
         return true;
     const char *text = keep_format("%s\n", format(all));
-    if (write_whole(path, text, strlen(text)))
+    if (dw_write_whole(path, text, strlen(text)))
         return true;
     fprintf(stderr, "drywarp: cannot write '%s': %s\n", path, strerror(errno));
     return false;

@@ -15,7 +15,7 @@ int timeline_check(const char *path, const outputs *others, const char *invocati
 {
     if (!path)
         return EXIT_SUCCESS;
-    if (is_same_file(path, others->json) || is_same_file(path, others->sarif))
+    if (dw_is_same_file(path, others->json) || dw_is_same_file(path, others->sarif))
         return usage_error(invocation, "--trace and a report both name '%s'", path);
     return outputs_check_path(path, invocation);
 }

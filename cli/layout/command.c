@@ -98,7 +98,7 @@ static int take_option(char ***words, request *wanted)
     if (!text)
         return EXIT_USAGE;
     if (!is_format)
-        wanted->path = text;
+        wanted->path = strcmp(text, "-") == 0 ? NULL : text;
     else if (!(wanted->format = find_format(text)))
         return usage_error(LAYOUT_INVOCATION, "--format is '%s', but must be %s", text,
                            format_names());
@@ -164,22 +164,36 @@ static int write_view(const request *wanted, const layout_view *view)
     if (!out)
         out_of_memory();
     wanted->format->write(out, view);
-    const bool written = fclose(out) == 0 && write_whole(wanted->path, bytes, size);
+    const bool written = fclose(out) == 0 && dw_write_whole(wanted->path, bytes, size);
     if (!written)
         fprintf(stderr, "drywarp: cannot write '%s': %s\n", wanted->path, strerror(errno));
     free(bytes);
     return written ? EXIT_SUCCESS : EXIT_GAVE_UP;
 }
 
+/* NULL for a kind of picture that would be no use with text in it. */
+static const format *format_for(const char *path)
+{
+    static const char *const pictures[] = {"png", "jpg", "jpeg", "pdf", NULL};
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    const char *ending = dot ? dot + 1 : "";
+    for (const char *const *each = pictures; *each; each++)
+        if (strcasecmp(ending, *each) == 0)
+            return NULL;
+    return find_format(ending) ? find_format(ending) : &formats[0];
+}
+
 static int show(request *wanted)
 {
-    const char *ending = wanted->path ? strrchr(wanted->path, '.') : NULL;
-    if (!wanted->format)
-        wanted->format = ending && find_format(ending + 1) ? find_format(ending + 1) : &formats[0];
-    if (!wanted->form && strcmp(wanted->format->name, "html") != 0)
-        return usage_error(LAYOUT_INVOCATION, "give a form, as in `drywarp layout m16n8k16.f16 A`");
     layout_view view = {.question = wanted->question,
                         .color = dw_wants_color(wanted->path ? -1 : STDOUT_FILENO)};
+    if (!wanted->format)
+        wanted->format = format_for(wanted->path);
+    if (!wanted->format)
+        return usage_error(LAYOUT_INVOCATION, "cannot make '%s': the pictures are .svg and .html",
+                           wanted->path);
+    if (!wanted->form && (wanted->format->write != write_explorer || narrows(&view)))
+        return usage_error(LAYOUT_INVOCATION, "give a form, as in `drywarp layout m16n8k16.f16 A`");
     int status = wanted->form ? open_view(wanted, &view) : EXIT_SUCCESS;
     if (status == EXIT_SUCCESS)
         status = write_view(wanted, &view);

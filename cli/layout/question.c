@@ -4,8 +4,11 @@
 #include "flags.h"
 #include "layout/legend.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_DIGITS = 7 }; /* so that none is NOT_ASKED */
 
 typedef struct number_flag {
     const char *flag, *other_name;
@@ -39,8 +42,8 @@ static uint32_t number_at(const void *record, size_t offset)
 
 layout_question no_question(void)
 {
-    return (layout_question){NOT_ASKED, NOT_ASKED, NOT_ASKED, NOT_ASKED,
-                             NOT_ASKED, NOT_ASKED, NOT_ASKED, false};
+    return (layout_question){NOT_ASKED, NOT_ASKED, NOT_ASKED, NOT_ASKED, NOT_ASKED,
+                             NOT_ASKED, NOT_ASKED, false,     '\0'};
 }
 
 void print_question_flags(void)
@@ -57,13 +60,16 @@ static int take_number(char ***words, const number_flag *flag, layout_question *
         return EXIT_USAGE;
     const bool has_letter =
         flag->field == offsetof(layout_question, element) && strspn(text, "abcdeABCDE") == 1;
-    const char *digits = text + has_letter;
-    const size_t length = strspn(digits, "0123456789");
-    if (length == 0 || length > 9 || digits[length] != '\0')
+    const bool is_hex = strncmp(text, "0x", 2) == 0;
+    const char *digits = is_hex ? text + 2 : text + has_letter;
+    const size_t length = strspn(digits, is_hex ? "0123456789abcdefABCDEF" : "0123456789");
+    if (length == 0 || length > MOST_DIGITS || digits[length] != '\0')
         return usage_error(LAYOUT_INVOCATION, "--%s is '%s', but must be a small whole number",
                            flag->flag, text);
-    const uint32_t number = (uint32_t)strtoul(digits, NULL, 10);
+    const uint32_t number = (uint32_t)strtoul(digits, NULL, is_hex ? 16 : 10);
     memcpy((char *)question + flag->field, &number, sizeof number);
+    if (has_letter)
+        question->letter = (char)toupper((unsigned char)*text);
     return EXIT_SUCCESS;
 }
 
@@ -115,8 +121,28 @@ static int find_output(layout_view *view)
     return EXIT_SUCCESS;
 }
 
+/* An element's letter chooses its operand, or must fit the one that was named. */
+static int follow_letter(layout_view *view)
+{
+    const char letter = view->question.letter;
+    if (!view->a || letter == '\0' || letter == 'E')
+        return EXIT_SUCCESS;
+    const dw_layout *meant = letter == 'A' ? view->a : letter == 'B' ? view->b : view->d;
+    /* The ISA also calls D's elements c0 and so on. */
+    if (letter == 'C' && !view->question.inputs && (view->whole_form || view->layout != view->d))
+        meant = view->c;
+    if (!view->whole_form && view->layout != meant)
+        return usage_error(LAYOUT_INVOCATION, "--element names one of %c, but the operand is %s",
+                           letter, view->layout->operand);
+    view->layout = meant;
+    view->whole_form = false;
+    return EXIT_SUCCESS;
+}
+
 int settle_question(layout_view *view)
 {
+    if (follow_letter(view) != EXIT_SUCCESS)
+        return EXIT_USAGE;
     if (view->question.inputs && view->layout != view->d)
         return usage_error(LAYOUT_INVOCATION, "--inputs is for operand D of an mma or wgmma");
     for (const number_flag *each = number_flags; each->flag; each++)

@@ -14,6 +14,7 @@ typedef struct layout_question {
     uint32_t product, row, col;
     uint32_t offset;
     bool inputs; /* what makes this one cell of D */
+    char letter; /* the B of an element that was named b3; else 0 */
 } layout_question;
 
 typedef struct layout_view {

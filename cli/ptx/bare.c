@@ -46,7 +46,7 @@ static void list_files(char **words, word_list *inputs, word_list *results)
 static bool is_among(const char *path, const word_list *list, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (is_same_file(path, list->words[i]))
+        if (dw_is_same_file(path, list->words[i]))
             return true;
     return false;
 }
@@ -70,7 +70,7 @@ int bare_check_files(char **words, const outputs *reports, const char *invocatio
             return usage_error(invocation, "'%s' is an input, and would be overwritten", path);
         if (is_among(path, &results, i))
             return usage_error(invocation, "two outputs name '%s'", path);
-        if (!can_write(path))
+        if (!dw_can_write(path))
             return usage_error(invocation, "cannot write '%s': %s", path, strerror(errno));
     }
     return EXIT_SUCCESS;

@@ -241,7 +241,7 @@ void buffers_conclude(void)
         const dw_status status = dw_memcpy_to_host(host, each->device, each->bytes);
         if (status != DW_OK)
             end_with(status);
-        const bool written = !each->out || write_whole(each->out, host, each->bytes);
+        const bool written = !each->out || dw_write_whole(each->out, host, each->bytes);
         const int error = errno;
         print_digest(each, digest_of(host, each->bytes));
         free(host);

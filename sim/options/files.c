@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* A pipe, a device, or a name for an open descriptor cannot be replaced, only written to. */
-bool is_stream(const char *path)
+bool dw_is_stream(const char *path)
 {
     struct stat status;
     return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
@@ -53,10 +53,10 @@ static int create_beside(const char *path, file_name *temporary)
     }
 }
 
-bool can_write(const char *path)
+bool dw_can_write(const char *path)
 {
     struct stat status;
-    if (is_stream(path))
+    if (dw_is_stream(path))
         return access(path, W_OK) == 0;
     if (*path == '\0' || (stat(path, &status) == 0 && S_ISDIR(status.st_mode))) {
         errno = *path == '\0' ? ENOENT : EISDIR;
@@ -67,9 +67,9 @@ bool can_write(const char *path)
     return file >= 0 && close(file) == 0 && unlink(temporary.text) == 0;
 }
 
-bool is_same_file(const char *a, const char *b)
+bool dw_is_same_file(const char *a, const char *b)
 {
-    return a && b && !is_stream(a) && strcmp(destination(a).text, destination(b).text) == 0;
+    return a && b && !dw_is_stream(a) && strcmp(destination(a).text, destination(b).text) == 0;
 }
 
 static bool write_all(int file, const char *bytes, size_t size)
@@ -108,8 +108,8 @@ static bool replace_file(const char *path, const void *bytes, size_t size)
     return false;
 }
 
-bool write_whole(const char *path, const void *bytes, size_t size)
+bool dw_write_whole(const char *path, const void *bytes, size_t size)
 {
-    return is_stream(path) ? append_to_stream(path, bytes, size)
-                           : replace_file(destination(path).text, bytes, size);
+    return dw_is_stream(path) ? append_to_stream(path, bytes, size)
+                              : replace_file(destination(path).text, bytes, size);
 }

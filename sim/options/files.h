@@ -5,12 +5,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-bool is_stream(const char *path);
-bool can_write(const char *path);
+bool dw_is_stream(const char *path);
+bool dw_can_write(const char *path);
 
 /* Whether writing one would replace the other. Either may be NULL, and need not exist. */
-bool is_same_file(const char *a, const char *b);
+bool dw_is_same_file(const char *a, const char *b);
 
-bool write_whole(const char *path, const void *bytes, size_t size);
+bool dw_write_whole(const char *path, const void *bytes, size_t size);
 
 #endif

@@ -101,7 +101,7 @@ bool dw_write_replay(const dw_run *run, const dw_script *script, dw_text *path, 
                    (uint32_t)digest);
     errno = ENOMEM;
     const bool written = !contents.truncated && !path->truncated && !script->incomplete &&
-                         write_whole(path->bytes, contents.bytes, contents.length);
+                         dw_write_whole(path->bytes, contents.bytes, contents.length);
     if (!written) {
         dw_text_append(problem, "cannot write %s: %s", dw_text_string(path), strerror(errno));
         dw_text_release(path);

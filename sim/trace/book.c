@@ -113,7 +113,7 @@ bool dw_book_write(const dw_book *book, const char *path)
     fputs(dw_is_page(path) ? dw_timeline_page_head : "", out);
     write_trace(out, book);
     fputs(dw_is_page(path) ? dw_timeline_page_tail : "", out);
-    const bool written = close_whole(out) && write_whole(path, text, length);
+    const bool written = close_whole(out) && dw_write_whole(path, text, length);
     free(text);
     return written;
 }

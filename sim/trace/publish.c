@@ -87,7 +87,7 @@ static void add_to_file(const dw_trace *trace, const dw_traced_launch *launch, b
     writer = getpid();
     file->is_stale = true;
     const uint64_t bytes = file->book.bytes;
-    if (chapter != NULL && !is_stream(dw_text_string(&file->path)) &&
+    if (chapter != NULL && !dw_is_stream(dw_text_string(&file->path)) &&
         (failed || bytes < SMALL_BYTES || bytes >= 2 * file->bytes_written)) {
         write_file(file);
     }

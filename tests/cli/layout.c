@@ -57,6 +57,18 @@ static void questions_go_both_ways(void **state)
                   "C,5,3,3,9,3,,\nD,5,3,3,9,3,,\n");
 }
 
+static void numbers_may_be_written_as_in_code(void **state)
+{
+    (void)state;
+    assert_string_equal(
+        shell(0, LAYOUT "m16n8k16.f16 --lane 5 --element b3 --format csv -o -")->out,
+        "lane,register,element,row,col\n5,1,3,11,1\n");
+    expect_stdout(LAYOUT "m16n8k16.f16 --lane 5 --element c3 --inputs", "D[9][3] = ");
+    expect_stdout(LAYOUT "m16n8k16.f16 D --lane 5 --element c3", "row 9, column 3 ");
+    expect_stderr(2, LAYOUT "m16n8k16.f16 A --element b3", "one of B, but the operand is A");
+    expect_stdout(LAYOUT "swizzle128 --offset 0x90 --format csv", "\n144,0,1,0\n");
+}
+
 static void colour_comes_only_when_wanted(void **state)
 {
     (void)state;
@@ -96,6 +108,8 @@ static void mistakes_are_named(void **state)
     expect_stdout(LAYOUT "--help", "--inputs");
     expect_stdout(LAYOUT "--list", "\nldmatrix.x4.trans\n");
     expect_stderr(2, LAYOUT, "give a form");
+    expect_stderr(2, LAYOUT "--lane 5 --format html", "give a form");
+    expect_stderr(2, LAYOUT "m16n8k16.f16 --output a.png", "the pictures are .svg and .html");
     expect_stderr(2, LAYOUT "m16n8k15.f16", "the nearest are m16n8k16.f16");
     expect_stderr(2, LAYOUT "m16n8k16.f16 A B", "did not expect 'B'");
     expect_stderr(2, LAYOUT "m16n8k16.f16 A --lanes 5", "there is no option '--lanes'");
@@ -115,6 +129,7 @@ int main(void)
         cmocka_unit_test(csv_has_its_columns),
         cmocka_unit_test(text_is_a_grid),
         cmocka_unit_test(questions_go_both_ways),
+        cmocka_unit_test(numbers_may_be_written_as_in_code),
         cmocka_unit_test(colour_comes_only_when_wanted),
         cmocka_unit_test(json_describes_the_layout),
         cmocka_unit_test(a_picture_has_a_box_for_each_cell),
