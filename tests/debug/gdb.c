@@ -151,7 +151,7 @@ static void a_translated_kernel_has_the_users_lines(void **state)
 {
     (void)state;
     expect(DEBUG "--ex 'dw break app.cu:12 thread 40' --ex run --ex delete --ex continue --ex bt "
-                 "--ex 'dw mbarrier' --ex 'p *(int *)$dw_shared(\"value\")' "
+                 "--ex 'dw mbarrier full[1]' --ex 'p *(int *)$dw_shared(\"value\")' "
                  "'" HERE "/subject.ptx' --block 64",
            "app.cu:12", "[GPU thread 40 of block (0,0,0)]", "error[deadlock]",
            "[GPU thread 32 of block (0,0,0), in relay at ", "app.cu:12]\n#",

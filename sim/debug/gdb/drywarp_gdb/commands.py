@@ -115,6 +115,11 @@ def span_of(expression, block):
 
 
 def find_mbarriers(expression, block):
+    element = re.fullmatch(r"&?(\w+)\[(\d+)\]", expression)
+    if element and block.translation():
+        # PTX has forgotten the array's type, so take it for one of mbarriers.
+        pointer = shared.address_of(block, element[1]) + shared.MBARRIER_BYTES * int(element[2])
+        return [bar for bar in shared.mbarriers(block) if bar.pointer == pointer]
     named = [
         bar
         for bar in shared.mbarriers(block)

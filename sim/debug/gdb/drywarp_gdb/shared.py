@@ -6,6 +6,8 @@ import gdb
 
 from . import backtraces, machine
 
+MBARRIER_BYTES = 8
+
 
 def shared_struct(block):
     """The parameter that points to a C kernel's shared struct, or None."""
