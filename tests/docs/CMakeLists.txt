@@ -1,4 +1,21 @@
 # The README and the course, held to what their commands really print: see check_pages.py.
+
+# The program that docs/kernels.md opens with is built from the page itself.
+if(TARGET drywarp_hooks)
+  set(page ${PROJECT_SOURCE_DIR}/docs/kernels.md)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+  file(READ ${page} text)
+  if(NOT text MATCHES "## A whole program[^`]*```c\n([^`]*)```")
+    message(FATAL_ERROR "${page} has no C block under \"A whole program\"")
+  endif()
+  file(CONFIGURE OUTPUT whole_program.c CONTENT "@CMAKE_MATCH_1@" @ONLY)
+  add_executable(docs_whole_program)
+  drywarp_target_kernels(docs_whole_program SOURCES ${CMAKE_CURRENT_BINARY_DIR}/whole_program.c)
+  add_test(NAME docs.whole_program COMMAND drywarp_cli run $<TARGET_FILE:docs_whole_program>)
+  set_tests_properties(docs.whole_program PROPERTIES
+    PASS_REGULAR_EXPRESSION "^drywarp: proved: 1 launch, 0 errors, 0 warnings; 1 schedule\n$")
+endif()
+
 if(NOT DRYWARP_PYTHON)
   skip_test(docs.pages "no python3")
   return()
