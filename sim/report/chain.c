@@ -34,7 +34,7 @@ const dw_location *dw_chain_of(const dw_kernel *kernel, dw_where where)
                                            : NULL;
 }
 
-static const dw_location *first_caller(const dw_kernel *kernel, dw_where where)
+const dw_location *dw_first_caller(const dw_kernel *kernel, dw_where where)
 {
     const dw_location *own = dw_own_frame(dw_chain_of(kernel, where));
     return own != NULL ? dw_caller_of(own) : NULL;
@@ -50,7 +50,7 @@ static const char *base_name(const char *path)
 uint64_t dw_callers_identity(const dw_kernel *kernel, dw_where where)
 {
     uint64_t hash = 0;
-    for (const dw_location *frame = first_caller(kernel, where); frame != NULL;
+    for (const dw_location *frame = dw_first_caller(kernel, where); frame != NULL;
          frame = dw_caller_of(frame)) {
         hash = dw_hash_text(dw_hash_number(hash, frame->line), base_name(frame->file));
     }
@@ -94,7 +94,7 @@ void dw_describe_chain(const dw_kernel *kernel, dw_where where, dw_text *lines)
 
 void dw_describe_callers(const dw_kernel *kernel, dw_where where, dw_text *lines)
 {
-    const dw_location *frame = first_caller(kernel, where);
+    const dw_location *frame = dw_first_caller(kernel, where);
     for (uint32_t shown = 0; frame != NULL && shown < MOST_BRIEF_CALLERS; shown++) {
         dw_text_append(lines, shown == 0 ? "called from " : ", from ");
         append_line(lines, frame);

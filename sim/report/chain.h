@@ -9,6 +9,9 @@
 /* The innermost frame. NULL without line information, and for any other kernel or place. */
 const dw_location *dw_chain_of(const dw_kernel *kernel, dw_where where);
 
+/* The frame that calls the own frame, or NULL. */
+const dw_location *dw_first_caller(const dw_kernel *kernel, dw_where where);
+
 /* A hash of the calls that lead to the own frame; 0 if there are none. */
 uint64_t dw_callers_identity(const dw_kernel *kernel, dw_where where);
 

@@ -74,6 +74,7 @@ static void finish_finding(dw_scribe *scribe, const dw_diagnosis *diagnosis)
     dw_json_member(scribe->out, "message", dw_text_string(&strings.message));
     dw_json_member(scribe->out, "report", dw_text_string(&strings.text));
     dw_excerpts_cite(&scribe->excerpts, scribe->out, "source", diagnosis->where);
+    dw_excerpts_cite_callers(&scribe->excerpts, scribe->out, diagnosis->where);
     dw_excerpts_cite(&scribe->excerpts, scribe->out, "other", diagnosis->other);
     fputs("}}", scribe->out);
     dw_rendering_release(&strings);

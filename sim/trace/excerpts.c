@@ -4,25 +4,22 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "report/chain.h"
 #include "trace/json.h"
 
-enum { LINES_AROUND = 4, MOST_LINE_BYTES = 200 };
+enum { LINES_AROUND = 4, MOST_LINE_BYTES = 200, MOST_CALLERS = 3 };
 
-static void write_place(FILE *out, const char *name, dw_source_line at)
+static void write_place(FILE *out, dw_source_line at)
 {
     dw_text place = {0};
     dw_text_append(&place, "%s:%u", at.file, at.line);
-    dw_json_member(out, name, dw_text_string(&place));
+    dw_json_string(out, dw_text_string(&place));
     dw_text_release(&place);
 }
 
-void dw_excerpts_cite(dw_excerpts *excerpts, FILE *out, const char *name, dw_where where)
+static void cite(dw_excerpts *excerpts, FILE *out, dw_source_line at)
 {
-    const dw_source_line at = dw_source_line_of(excerpts->kernel, where);
-    if (at.file == NULL) {
-        return;
-    }
-    write_place(out, name, at);
+    write_place(out, at);
     for (uint32_t i = 0; i < excerpts->count; i++) {
         if (excerpts->places[i].line == at.line && strcmp(excerpts->places[i].file, at.file) == 0) {
             return;
@@ -31,6 +28,28 @@ void dw_excerpts_cite(dw_excerpts *excerpts, FILE *out, const char *name, dw_whe
     if (excerpts->count < DW_MOST_EXCERPTS) {
         excerpts->places[excerpts->count++] = at;
     }
+}
+
+void dw_excerpts_cite(dw_excerpts *excerpts, FILE *out, const char *name, dw_where where)
+{
+    const dw_source_line at = dw_source_line_of(excerpts->kernel, where);
+    if (at.file != NULL) {
+        fprintf(out, ",\"%s\":", name);
+        cite(excerpts, out, at);
+    }
+}
+
+void dw_excerpts_cite_callers(dw_excerpts *excerpts, FILE *out, dw_where where)
+{
+    const dw_location *frame = dw_first_caller(excerpts->kernel, where);
+    if (frame == NULL) {
+        return;
+    }
+    for (uint32_t i = 0; frame != NULL && i < MOST_CALLERS; i++, frame = dw_caller_of(frame)) {
+        fputs(i == 0 ? ",\"callers\":[" : ",", out);
+        cite(excerpts, out, (dw_source_line){frame->file, frame->line, true});
+    }
+    fputc(']', out);
 }
 
 /* A line directive may name anything, and only a plain file is sure to end. */
@@ -51,7 +70,8 @@ static void write_excerpt(FILE *out, FILE *source, dw_source_line at)
     const uint32_t first = at.line > LINES_AROUND ? at.line - LINES_AROUND : 1;
     fprintf(out, ",\n{\"ph\":\"M\",\"pid\":0,\"name\":\"drywarp_source\",\"args\":{\"first\":%u",
             first);
-    write_place(out, "source", at);
+    fputs(",\"source\":", out);
+    write_place(out, at);
     fputs(",\"lines\":[", out);
     char *line = NULL;
     size_t capacity = 0;

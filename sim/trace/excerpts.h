@@ -17,6 +17,9 @@ typedef struct dw_excerpts {
 /* Writes a member "FILE:LINE", unless the place is nowhere, and remembers it. */
 void dw_excerpts_cite(dw_excerpts *excerpts, FILE *out, const char *name, dw_where where);
 
+/* Writes the member "callers": where the function around a place was inlined, from the nearest. */
+void dw_excerpts_cite_callers(dw_excerpts *excerpts, FILE *out, dw_where where);
+
 /* An event for each place whose file can be read. */
 void dw_excerpts_write(const dw_excerpts *excerpts, FILE *out);
 

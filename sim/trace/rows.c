@@ -159,6 +159,7 @@ static void finish_with_details(const sheet *page, const dw_log_entry *entry)
     write_number(out, "bytes", entry->bytes, entry->bytes != 0);
     write_number(out, "unfinished", 1, entry->open != 0);
     dw_excerpts_cite(&scribe->excerpts, out, "source", entry->where);
+    dw_excerpts_cite_callers(&scribe->excerpts, out, entry->where);
     fputs("}}", out);
 }
 

@@ -28,3 +28,10 @@ if(TARGET difftest_runner)
   drywarp_target_kernels(page_recorded
     SOURCES ${cases}/matrix_forms.c ${cases}/matrix_mma.c ${cases}/wgmma_forms.c)
 endif()
+
+# What the scripts run, so that `./dev pages` need not build all the other tests.
+add_custom_target(pages)
+add_dependencies(pages drywarp_cli trace_subject)
+if(TARGET page_recorded)
+  add_dependencies(pages page_recorded gemm hopper_gemm)
+endif()

@@ -18,6 +18,7 @@ import unittest
 from pathlib import Path
 
 SKIPPED = 77
+SCRIPT_SECONDS = 500  # a busy machine exceeds Selenium's own 30
 SCREENS = {"laptop": (1366, 768), "phone": (390, 844)}
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DRIVER = shutil.which("chromedriver")
@@ -41,7 +42,9 @@ def start_chromium():
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium does not start as root without it
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    return webdriver.Chrome(service=Service(DRIVER), options=options)
+    driver = webdriver.Chrome(service=Service(DRIVER), options=options)
+    driver.set_script_timeout(SCRIPT_SECONDS)
+    return driver
 
 
 class PageTest(unittest.TestCase):

@@ -108,6 +108,12 @@ class ExplorerTest(browser.PageTest):
         for form, view, text in drawn:
             self.assertNotRegex(text, r"undefined|null|NaN|false|\[object|Mend", (form, view))
 
+    def test_a_tall_operand_leaves_the_captions_in_sight(self):
+        self.visit("view=memory&form=m16n8k32.s8&operand=B")
+        self.assertTrue(self.script("""
+            const bottom = (of) => document.querySelector(of).getBoundingClientRect().bottom;
+            return bottom("#factor") > innerHeight && bottom(".story") <= innerHeight + 1;"""))
+
     def test_unusual_forms_fit_the_screen(self):
         for form in ("m64n128k16.f16", "m8n8k4.col.row.f16", "m16n8k256.b1.and.popc",
                      "ldmatrix.x4.trans"):
@@ -178,7 +184,8 @@ class ExplorerTest(browser.PageTest):
     def test_typed_numbers_round_to_their_type(self):
         self.visit()
         for kind, typed, bits in [("f16", "0.1", "0x2e66"), ("f16", "65520", "0x7c00"),
-                                  ("f16", "2049", "0x6800"), ("f16", "2049.00000000000000001", "0x6801"),
+                                  ("f16", "2049", "0x6800"),
+                                  ("f16", "2049.00000000000000001", "0x6801"),
                                   ("bf16", "-1e0", "0xbf80"), ("e4m3", "1000", "0x7e"),
                                   ("f32", "1e-45", "0x00000001"), ("s4", "-8", "0x8"),
                                   ("f64", ".1", "0x3fb999999999999a")]:
@@ -222,7 +229,8 @@ class ExplorerTest(browser.PageTest):
 
     def test_a_damaged_link_still_opens(self):
         for view in ("fragments", "memory", "dot", "constructor"):
-            self.visit(f"view={view}&form=m1&operand=Z&lane=99&row=-1&col=x&slice=9&swizzle=7&trans=5")
+            self.visit(f"view={view}&form=m1&operand=Z&lane=99&row=-1&col=x"
+                       "&slice=9&swizzle=7&trans=5")
             self.assertIn("m16n8k16.f16", self.driver.title)
 
     def test_the_command_chooses_the_first_view(self):

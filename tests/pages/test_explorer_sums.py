@@ -51,7 +51,8 @@ class Sums(browser.PageTest):
     def form_of(self, spelling):
         """The page's name for a form. The command's output starts with its whole opcode."""
         opcode = self.run_program("drywarp", "layout", spelling, "D").split()[0]
-        return self.script("return DATA.forms.find((f) => f.spelling === arguments[0]).name", opcode)
+        return self.script("return DATA.forms.find((f) => f.spelling === arguments[0]).name",
+                           opcode)
 
     def check(self, name, recorded):
         compared, wrong = self.script("return compareWithGpu(...arguments)", name, recorded)

@@ -20,7 +20,8 @@ class Timeline(browser.PageTest):
             reveal(item);
             redraw();
             const box = chart.box(item), at = chart.canvas.getBoundingClientRect();
-            return [at.x + box.x + box.width / 2, at.y + box.y + box.height / 2 - chart.frame.scrollTop];""")
+            const top = at.y - chart.frame.scrollTop;
+            return [at.x + box.x + box.width / 2, top + box.y + box.height / 2];""")
         for kind in ("mousePressed", "mouseReleased"):
             self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {
                 "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1})
@@ -54,6 +55,19 @@ class Timeline(browser.PageTest):
         self.choose("launch", 0)
         self.assertEqual(self.find("#notices").text, "")
 
+    def test_a_finding_in_a_helper_of_a_cuda_kernel(self):
+        source = self.folder / "some/long/folder/inlined.cu"
+        source.parent.mkdir(parents=True)
+        source.write_text("".join(f"line {i};\n" for i in range(1, 20)), encoding="utf-8")
+        self.trace(SUBJECT.with_name("inlined.ptx"), status=66)
+        self.assertIn("warning", self.find("#notices button").text)
+        self.assertEqual(self.find("#cluster :checked").text, "block (0,0,0): error[deadlock]")
+        self.assertRegex(self.find("#details .report").text, r"^inlined\.cu:3: error")
+        self.assertEqual([mark.text.split(None, 1)[1] for mark in self.find_all("#details mark")],
+                         ["line 3;", "line 12;"])
+        self.find("canvas").send_keys("\ue00c")  # Esc
+        self.assertIn("Time runs to the right", self.find("#details").text)
+
     def test_keys_and_buttons(self):
         self.trace("trace_subject", "ring:1:40")
         canvas = self.find("canvas")
@@ -84,7 +98,8 @@ class Timeline(browser.PageTest):
         self.assertIn("</script><img src=x onerror=alert(1)>", self.find("#details .place").text)
         self.choose("launch", 1)
         self.click("item.name === 'arrives on barrier 0'")
-        (line,) = (each for each in SUBJECT.read_text(encoding="utf-8").splitlines() if "@odd" in each)
+        lines = SUBJECT.read_text(encoding="utf-8").splitlines()
+        (line,) = (each for each in lines if "@odd" in each)
         self.assertIn(line.strip(), self.find("#details mark").text)
         self.assertEqual(self.find_all("img, #owned"), [])
 

@@ -39,7 +39,8 @@ class Trace:
 
     def slice_at(self, point):
         """The innermost one, which is what Perfetto binds a flow to."""
-        return min((each for each in self.events if each["ph"] == "X" and each["tid"] == point["tid"]
+        return min((each for each in self.events
+                    if each["ph"] == "X" and each["tid"] == point["tid"]
                     and each["ts"] <= point["ts"] < each["ts"] + each["dur"]),
                    key=lambda each: each["dur"])
 
@@ -121,7 +122,8 @@ class TraceTest(unittest.TestCase):
     def test_a_deadlock_is_kept_however_late_its_block_and_its_round(self):
         trace = self.trace("--trace-events", "100", SUBJECT, "last_block_starves:24:50", status=66)
         (finding,) = trace.of("finding")
-        self.assertEqual((finding["name"], trace.rows[finding["tid"]]), ("error[deadlock]", "warp 1"))
+        self.assertEqual((finding["name"], trace.rows[finding["tid"]]),
+                         ("error[deadlock]", "warp 1"))
         blocks = {each["pid"]: each["args"]["block"] for each in trace.named("process_name")}
         self.assertEqual(blocks[finding["pid"]], "block (23,0,0)")
         stuck = [each for each in trace.of("wait") if each["name"].startswith("stuck")]
@@ -136,7 +138,8 @@ class TraceTest(unittest.TestCase):
         self.assertEqual((finding["name"], trace.rows[finding["tid"]]), ("error[race]", "warp 1"))
         arrivals = [each["ts"] for each in trace.of("arrival") if each["tid"] == finding["tid"]]
         self.assertTrue(arrivals[0] < finding["ts"] < arrivals[1])
-        self.assertEqual(self.trace("--suppress", "race", SUBJECT, "blocks_race:2").of("finding"), [])
+        suppressed = self.trace("--suppress", "race", SUBJECT, "blocks_race:2")
+        self.assertEqual(suppressed.of("finding"), [])
 
     def test_the_schedule_that_failed_is_shown(self):
         self.assertEqual(self.trace("--schedules", "1", SUBJECT, "fails_late").of("finding"), [])
@@ -193,7 +196,8 @@ class TraceTest(unittest.TestCase):
     def test_the_variable_works_without_the_command(self):
         words = [SUBJECT, "ring:1:1:105", "last_block_starves", "ring"]
         self.run_words(*words, DRYWARP_TRACE="own.json")
-        self.assertEqual((self.folder / "own.json").read_bytes(), self.trace(*words, status=66).bytes)
+        self.assertEqual((self.folder / "own.json").read_bytes(),
+                         self.trace(*words, status=66).bytes)
         self.assertIn(b"cannot write 'absent/own.json'",
                       self.run_words(SUBJECT, "ring", DRYWARP_TRACE="absent/own.json").stderr)
 
@@ -201,7 +205,8 @@ class TraceTest(unittest.TestCase):
         self.run_words(SUBJECT, "ring", "kill", DRYWARP_TRACE="own.json")
         self.assertEqual(len(Trace(self.folder / "own.json").launches), 1)
         self.assertEqual(len(self.trace(SUBJECT, "ring", "kill", status=137).launches), 1)
-        self.assertEqual(sorted(each.name for each in self.folder.iterdir()), ["out.json", "own.json"])
+        self.assertEqual(sorted(each.name for each in self.folder.iterdir()),
+                         ["out.json", "own.json"])
 
     def test_a_write_that_fails_leaves_the_old_file(self):
         (self.folder / "own.json").write_text("old")
@@ -227,8 +232,9 @@ class TraceTest(unittest.TestCase):
         self.assertNotIn(b"<", trace.bytes)
         self.assertEqual(trace.of("finding")[0]["args"]["source"],
                          '</script><img src=x onerror=alert(1)>"\\\x01.c:4')
-        module = shutil.copy(HERE / "handoff.ptx", self.folder / os.fsdecode(b"\xff\xc3\xa9\xc3.ptx"))
-        self.assertIn("\ufffd\u00e9\ufffd.ptx:", self.trace(module, status=66).of("finding")[0]["args"]["source"])
+        name = os.fsdecode(b"\xff\xc3\xa9\xc3.ptx")
+        broken = self.trace(shutil.copy(HERE / "handoff.ptx", self.folder / name), status=66)
+        self.assertIn("\ufffd\u00e9\ufffd.ptx:", broken.of("finding")[0]["args"]["source"])
 
     def test_a_translated_kernel(self):
         trace = self.trace(HERE / "handoff.ptx", status=66)
@@ -237,11 +243,18 @@ class TraceTest(unittest.TestCase):
         self.assertTrue(stuck["args"]["source"].endswith(place_of("@wait", "handoff.ptx")))
         self.assertEqual(trace.counts("ready"), [(0, 33, 0), (0, 1, 0)])
 
+    def test_a_helpers_callers_are_named(self):
+        trace = self.trace(HERE / "inlined.ptx", status=66)
+        (stuck,) = trace.named("stuck: waits for ready")
+        self.assertEqual(stuck["args"]["source"], "some/long/folder/inlined.cu:3")
+        self.assertEqual(stuck["args"]["callers"], ["some/long/folder/inlined.cu:12"])
+
     def test_the_examples_units(self):
         for program, units in (("gemm", {"cp.async"}), ("hopper_gemm", {"TMA", "wgmma"})):
             trace = self.trace("--no-check", PROGRAMS / program, "128", "128", "128")
             self.assertEqual({trace.rows[each["tid"]] for each in trace.of("operation")}, units)
-            self.assertEqual([each for each in trace.events if "unfinished" in each.get("args", {})], [])
+            unfinished = [each for each in trace.events if "unfinished" in each.get("args", {})]
+            self.assertEqual(unfinished, [])
 
 
 if __name__ == "__main__":

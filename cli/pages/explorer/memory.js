@@ -8,7 +8,7 @@ const CHUNK_BANKS = CHUNK_BYTES / BANK_BYTES;
 const HALF_BITS = 16; // ldmatrix's element
 
 const bankSpan = (first) => `${first}–${first + CHUNK_BANKS - 1}`;
-const placementOf = ({ padding, swizzle }) => (padding ? "padded" : String(swizzle));
+const placementOf = ({padding, swizzle}) => (padding ? "padded" : String(swizzle));
 const sliceChunks = (load) => Math.max(...load.sources.map(([, chunk]) => chunk)) + 1;
 
 // The 16 bytes that each lane points at, when ldmatrix reads the tile's slice number `slice`.
@@ -16,28 +16,38 @@ function loadedRows(load, tile, slice) {
   return load.sources.map(([row, chunkInSlice], giver) => {
     const chunk = slice * sliceChunks(load) + chunkInSlice;
     const [plain, address, bank, passes] = tile.rows[row][chunk];
-    return { giver, matrix: Math.floor(giver / MATRIX_ROWS), row, chunk, plain, address, bank, passes };
+    return {
+      giver,
+      matrix: Math.floor(giver / MATRIX_ROWS),
+      row,
+      chunk,
+      plain,
+      address,
+      bank,
+      passes
+    };
   });
 }
 
 // Where ldmatrix finds what an entry of the factor needs: in whose row, and at which byte of it.
-function sourceOf(load, { lane, register, bit }) {
+function sourceOf(load, {lane, register, bit}) {
   const half = 2 * register + Math.floor(bit / HALF_BITS);
-  const { row, col } = FORMS.get(load.form).R.held(lane, half);
-  return { giver: row, byte: Math.floor((col * HALF_BITS + (bit % HALF_BITS)) / 8) };
+  const {row, col} = FORMS.get(load.form).R.held(lane, half);
+  return {giver: row, byte: Math.floor((col * HALF_BITS + (bit % HALF_BITS)) / 8)};
 }
 
 class MemoryView {
   static of(form) {
     const factors = form.operands.filter((operand) => operand.loads?.length > 0);
     if (factors.length > 0) return new MemoryView(form, factors);
-    return notice(form.sums ? `ldmatrix does not deliver the factors of ${form.name} as it needs them.`
-      : "This view follows ldmatrix into the factors of an mma.");
+    return notice(form.sums
+                    ? `ldmatrix does not deliver the factors of ${form.name} as it needs them.`
+                    : "This view follows ldmatrix into the factors of an mma.");
   }
 
   constructor(form, factors) {
     this.form = form;
-    this.factor = factors.find(({ name }) => name === state.text("operand")) ?? factors[0];
+    this.factor = factors.find(({name}) => name === state.text("operand")) ?? factors[0];
     this.load = this.factor.loads[state.index("trans", this.factor.loads.length) ?? 0];
     this.readChoices();
     this.rows = loadedRows(this.load, this.tile, this.slice);
@@ -46,60 +56,63 @@ class MemoryView {
     this.spotlight = new Spotlight(() => this.chosen(), (entry) => this.show(entry));
     this.chunkNodes = this.rows.map(() => []);
     this.story = range(4).map(() => el("p.story"));
-    this.stages = el("div.stages", { id: "readout" },
-      [this.tileGrid(), this.memoryGrid(), this.passes(), this.factorGrid()].map((figure, i) =>
-        el("section.panel", figure, this.story[i])));
+    const figures = [this.tileGrid(), this.memoryGrid(), this.passes(), this.factorGrid()];
+    this.stages = el("div.stages", {id: "readout"},
+                     figures.map((figure, i) => el("section.panel", figure, this.story[i])));
     this.story[3].setAttribute("aria-live", "polite");
     this.nodes = [el("div.bar", this.controls(factors)), this.verdict(), this.stages];
   }
 
   readChoices() {
-    this.widths = [...new Set(DATA.tiles.map(({ width }) => width))].reverse();
+    this.widths = [...new Set(DATA.tiles.map(({width}) => width))].reverse();
     const width = state.choice("width", this.widths);
     this.tiles = DATA.tiles.filter((tile) => tile.width === width)
-      .sort((x, y) => x.swizzle - y.swizzle || x.padding - y.padding);
+                   .sort((x, y) => x.swizzle - y.swizzle || x.padding - y.padding);
     this.tile = this.tiles.find((t) => placementOf(t) === state.text("swizzle")) ?? this.tiles[0];
     this.slices = width / CHUNK_BYTES / sliceChunks(this.load);
     this.slice = state.index("slice", this.slices) ?? 0;
   }
 
   controls(factors) {
-    const { factor, load, tile } = this;
+    const {factor, load, tile} = this;
     const sliceLength = (sliceChunks(this.load) * CHUNK_BYTES * 8) / factor.bits;
-    const placementName = ({ padding, swizzle }) =>
-      (padding ? `none, rows padded by ${padding} bytes` : swizzle ? `${swizzle} bytes` : "none");
-    const axis = ({ transposed }) => (transposed ? { A: "m", B: "n" }[factor.name] : "k");
+    const placementName = ({padding, swizzle}) => (padding ? `none, rows padded by ${padding} bytes`
+                                                     : swizzle ? `${swizzle} bytes`
+                                                               : "none");
+    const axis = ({transposed}) => (transposed ? {A: "m", B: "n"}[factor.name] : "k");
     const orders = factor.loads.map((l, i) => [i, axis(l) + (l.transposed ? " (.trans)" : "")]);
     return [
-      menu("operand", "Operand", factors.map(({ name }) => [name, name]), factor.name),
+      menu("operand", "Operand", factors.map(({name}) => [name, name]), factor.name),
       menu("swizzle", "Swizzle", this.tiles.map((t) => [placementOf(t), placementName(t)]),
-        placementOf(tile)),
+           placementOf(tile)),
       menu("width", "Tile rows", this.widths.map((width) => [width, `${width} bytes`]), tile.width),
       menu("trans", "running along", orders, factor.loads.indexOf(load)),
-      menu("slice", "Load", range(this.slices).map((i) =>
-        [i, `${axis(load)} = ${i * sliceLength}–${(i + 1) * sliceLength - 1}`]), this.slice),
+      menu("slice", "Load",
+           range(this.slices)
+             .map((i) => [i, `${axis(load)} = ${i * sliceLength}–${(i + 1) * sliceLength - 1}`]),
+           this.slice),
     ];
   }
 
   verdict() {
-    const firsts = this.rows.filter(({ giver }) => giver % MATRIX_ROWS === 0);
-    const total = firsts.reduce((sum, { passes }) => sum + passes, 0);
-    const worst = Math.max(...firsts.map(({ passes }) => passes));
+    const firsts = this.rows.filter(({giver}) => giver % MATRIX_ROWS === 0);
+    const total = firsts.reduce((sum, {passes}) => sum + passes, 0);
+    const worst = Math.max(...firsts.map(({passes}) => passes));
     const cost = [el("code", this.load.form), ` takes ${counted(total, "pass", "passes")}`];
     if (worst === 1) {
-      return el("p.verdict.good", { id: "verdict" }, strong("✓ No bank conflict. "), cost,
-        ": each matrix's eight rows lie in different banks.");
+      return el("p.verdict.good", {id: "verdict"}, strong("✓ No bank conflict. "), cost,
+                ": each matrix's eight rows lie in different banks.");
     }
-    const cure = el("button", { id: "cure", onclick: () => state.change({ swizzle: this.tile.width }) },
-      `Use the ${this.tile.width}-byte swizzle`);
-    return el("p.verdict.bad", { id: "verdict" }, strong(`✗ ${worst}-way bank conflict. `), cost,
-      ` where ${firsts.length} would do: a bank serves one row in a pass. `, cure);
+    const cure = el("button", {id: "cure", onclick: () => state.change({swizzle: this.tile.width})},
+                    `Use the ${this.tile.width}-byte swizzle`);
+    return el("p.verdict.bad", {id: "verdict"}, strong(`✗ ${worst}-way bank conflict. `), cost,
+              ` where ${firsts.length} would do: a bank serves one row in a pass. `, cure);
   }
 
   // The first element that a loaded row brings.
   entryIn(loaded) {
     return this.entries.find((entry) => {
-      const { giver, byte } = sourceOf(this.load, entry);
+      const {giver, byte} = sourceOf(this.load, entry);
       return giver === loaded?.giver && byte === 0;
     });
   }
@@ -111,40 +124,48 @@ class MemoryView {
   }
 
   // A grid of chunks, of which `chunkAt` gives {row, chunk} in the tile, or nothing.
-  chunkGrid(options, chunkAt) {
+  chunkGrid(chunkAt, options) {
     const loadedAt = (row, col) => {
       const place = row === undefined ? null : chunkAt(row, col);
       return this.rows.find((r) => r.row === place?.row && r.chunk === place?.chunk);
     };
-    return new Grid({
+    const grid = new Grid({
       ...options,
       cell: (row, col) => {
         const place = chunkAt(row, col);
         return place ? this.chunkCell(loadedAt(row, col), `${place.row}·${place.chunk}`)
-          : el("div.cell.gap");
+                     : el("div.cell.gap");
       },
       hover: (row, col) => this.spotlight.hover(this.entryIn(loadedAt(row, col))),
       choose: (row, col) => this.choose(this.entryIn(loadedAt(row, col))),
-    }).node;
+    });
+    return grid.node;
   }
 
   tileGrid() {
-    return this.chunkGrid({
-      id: "tile", title: "1. The tile", note: "in 16-byte chunks, named row·chunk",
-      rows: this.tile.rows.length, cols: this.tile.rows[0].length,
-    }, (row, chunk) => ({ row, chunk }));
+    return this.chunkGrid((row, chunk) => ({row, chunk}), {
+      id: "tile",
+      title: "1. The tile",
+      note: "in 16-byte chunks, named row·chunk",
+      rows: this.tile.rows.length,
+      cols: this.tile.rows[0].length,
+    });
   }
 
   memoryGrid() {
     const stored = [];
     this.tile.rows.forEach((chunks, row) => chunks.forEach(([, address, bank], chunk) => {
-      (stored[Math.floor(address / LINE_BYTES)] ??= [])[bank / CHUNK_BANKS] = { row, chunk };
+      (stored[Math.floor(address / LINE_BYTES)] ??= [])[bank / CHUNK_BANKS] = {row, chunk};
     }));
-    return this.chunkGrid({
-      id: "banks", title: "2. Shared memory", note: "addresses down, banks across",
-      rows: stored.length, cols: LINE_CHUNKS,
-      rowLabel: (line) => line * LINE_BYTES, colLabel: (col) => bankSpan(col * CHUNK_BANKS),
-    }, (line, col) => stored[line][col]);
+    return this.chunkGrid((line, col) => stored[line][col], {
+      id: "banks",
+      title: "2. Shared memory",
+      note: "addresses down, banks across",
+      rows: stored.length,
+      cols: LINE_CHUNKS,
+      rowLabel: (line) => line * LINE_BYTES,
+      colLabel: (col) => bankSpan(col * CHUNK_BANKS),
+    });
   }
 
   // Rows that want the same banks pile up, a pass each.
@@ -160,11 +181,16 @@ class MemoryView {
     }
     const entry = (line, col) => this.entryIn(lines[line]?.[col]);
     const grid = new Grid({
-      id: "passes", title: `3. ${this.load.form}`, note: "passes down; whose address is served",
-      rows: lines.length, cols: LINE_CHUNKS,
-      rowLabel: (line) => line + 1, colLabel: (col) => bankSpan(col * CHUNK_BANKS),
-      cell: (line, col) => (lines[line][col]
-        ? this.chunkCell(lines[line][col], `L${lines[line][col].giver}`) : el("div.cell.gap")),
+      id: "passes",
+      title: `3. ${this.load.form}`,
+      note: "passes down; whose address is served",
+      rows: lines.length,
+      cols: LINE_CHUNKS,
+      rowLabel: (line) => line + 1,
+      colLabel: (col) => bankSpan(col * CHUNK_BANKS),
+      cell: (line, col) =>
+        (lines[line][col] ? this.chunkCell(lines[line][col], `L${lines[line][col].giver}`)
+                          : el("div.cell.gap")),
       hover: (line, col) => this.spotlight.hover(entry(line, col)),
       choose: (line, col) => this.choose(entry(line, col)),
     });
@@ -173,12 +199,14 @@ class MemoryView {
   }
 
   factorGrid() {
-    const { factor } = this;
+    const {factor} = this;
     const entry = (row, col) => (row === undefined ? null : factor.at(0, row, col));
     this.grid = new Grid({
-      id: "factor", title: `4. ${factor.name} in registers`,
+      id: "factor",
+      title: `4. ${factor.name} in registers`,
       note: factor.lanes > WARP_SIZE ? "of the first warp" : "each cell names its lane",
-      rows: Math.max(...this.entries.map(({ row }) => row)) + 1, cols: factor.cols,
+      rows: Math.max(...this.entries.map(({row}) => row)) + 1,
+      cols: factor.cols,
       cell: (row, col) => entryCell(entry(row, col), indexTint(entry(row, col).register)),
       hover: (row, col) => this.spotlight.hover(entry(row, col)),
       choose: (row, col) => this.choose(entry(row, col)),
@@ -197,7 +225,7 @@ class MemoryView {
   }
 
   show(entry) {
-    const { giver, byte } = sourceOf(this.load, entry);
+    const {giver, byte} = sourceOf(this.load, entry);
     this.marks.clear();
     this.marks.add(this.grid.at(entry.row, entry.col), "focus");
     for (const other of this.entries.filter((e) => sourceOf(this.load, e).giver === giver)) {
@@ -210,21 +238,24 @@ class MemoryView {
     this.tell(entry, this.rows[giver], byte);
   }
 
-  tell(entry, { giver, matrix, row, chunk, plain, address, bank }, byte) {
-    const rivals = this.rows.filter((r) => r.matrix === matrix && r.bank === bank && r.giver !== giver);
-    const moved = address === plain ? "It lies at "
-      : `The swizzle moves it from byte ${plain + byte} to `;
-    const sharing = rivals.length === 0 ? "No other row of that matrix needs"
+  tell(entry, {giver, matrix, row, chunk, plain, address, bank}, byte) {
+    const rivals =
+      this.rows.filter((r) => r.matrix === matrix && r.bank === bank && r.giver !== giver);
+    const moved =
+      address === plain ? "It lies at " : `The swizzle moves it from byte ${plain + byte} to `;
+    const sharing = rivals.length === 0
+      ? "No other row of that matrix needs"
       : `${rivals.length > 1 ? "Lanes" : "Lane"} ${spans(rivals.map((r) => r.giver))} also ` +
         `need${rivals.length > 1 ? "" : "s"}`;
     fill(this.story[0], strong(cellName(entry)), ` of this load is in row ${row} of the tile: `,
-      strong(`chunk ${row}·${chunk}`), `, byte ${byte}.`);
+         strong(`chunk ${row}·${chunk}`), `, byte ${byte}.`);
     fill(this.story[1], moved, strong(`byte ${address + byte}`),
-      `, in bank ${bank + Math.floor(byte / BANK_BYTES)}.`);
-    fill(this.story[2], strong(`Lane ${giver}`), ` gives the address ${address}, for matrix ${matrix}. `,
-      `${sharing} banks ${bankSpan(bank)}.`);
+         `, in bank ${bank + Math.floor(byte / BANK_BYTES)}.`);
+    fill(this.story[2], strong(`Lane ${giver}`),
+         ` gives the address ${address}, for matrix ${matrix}. `,
+         `${sharing} banks ${bankSpan(bank)}.`);
     fill(this.story[3], "It arrives as ", strong(`${elementName(entry)} of lane ${entry.lane}`),
-      `, in register ${entry.register}. A colour is one matrix, and so one register.`);
+         `, in register ${entry.register}. A colour is one matrix, and so one register.`);
   }
 
   refresh() {

@@ -14,7 +14,7 @@ const WARP_SIZE = 32;
 const CHUNK_BYTES = 16;
 const MATRIX_ROWS = 8; // of one of ldmatrix's matrices
 
-const range = (count) => Array.from({ length: count }, (_, i) => i);
+const range = (count) => Array.from({length: count}, (_, i) => i);
 
 // An entry is a cell {operand, product, row, col}. In registers it also has its lane, element,
 // register and lowest bit.
@@ -30,14 +30,19 @@ class Operand {
   held(lane, element) {
     const cell = DATA.tables[this.table][element * this.lanes + lane];
     return {
-      operand: this, product: cell >> 16, row: (cell >> 8) & 255, col: cell & 255, lane, element,
+      operand: this,
+      product: cell >> 16,
+      row: (cell >> 8) & 255,
+      col: cell & 255,
+      lane,
+      element,
       register: Math.floor(element / this.perRegister),
       bit: (element % this.perRegister) * this.bits,
     };
   }
 
   at(product, row, col) {
-    if (!this.inRegisters) return { operand: this, product, row, col };
+    if (!this.inRegisters) return {operand: this, product, row, col};
     this.#holders ??= new Map(
       range(this.lanes * this.elements).map((index) => [DATA.tables[this.table][index], index]));
     const index = this.#holders.get((product << 16) | (row << 8) | col);
@@ -61,7 +66,7 @@ class Operand {
   }
 
   // Of a cell in shared memory.
-  offset(placement, { row, col }) {
+  offset(placement, {row, col}) {
     const chunksPerColumn = (this.rows * this.bits) / 8 / CHUNK_BYTES;
     const byte = Math.floor((row * this.bits) / 8);
     const chunk = col * chunksPerColumn + Math.floor(byte / CHUNK_BYTES);
@@ -73,11 +78,11 @@ class Operand {
 const FORMS = new Map(DATA.forms.map((form) => {
   const operands = form.operands.map((index) => new Operand(DATA.values[index]));
   const named = Object.fromEntries(operands.map((operand) => [operand.name, operand]));
-  return [form.name, { ...form, ...named, operands, sums: DATA.values[form.sums] }];
+  return [form.name, {...form, ...named, operands, sums: DATA.values[form.sums]}];
 }));
 
-const elementName = ({ operand, element }) => operand.name.toLowerCase() + element;
-const cellName = ({ operand, row, col }) => `${operand.name}[${row}][${col}]`;
+const elementName = ({operand, element}) => operand.name.toLowerCase() + element;
+const cellName = ({operand, row, col}) => `${operand.name}[${row}][${col}]`;
 const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 
 // Such as "0–3, 8".
@@ -85,7 +90,7 @@ function spans(numbers) {
   const runs = [];
   for (const number of [...new Set(numbers)].sort((x, y) => x - y)) {
     if (runs.at(-1)?.last === number - 1) runs.at(-1).last = number;
-    else runs.push({ first: number, last: number });
+    else runs.push({first: number, last: number});
   }
-  return runs.map(({ first, last }) => (first === last ? first : `${first}–${last}`)).join(", ");
+  return runs.map(({first, last}) => (first === last ? first : `${first}–${last}`)).join(", ");
 }

@@ -5,12 +5,12 @@
 // also has its format's exponent.
 "use strict";
 
-const finite = (negative, magnitude, scale) => ({ kind: "finite", negative, magnitude, scale });
-const special = (kind, negative = false) => ({ kind, negative, magnitude: 1n, scale: 0 });
+const finite = (negative, magnitude, scale) => ({kind: "finite", negative, magnitude, scale});
+const special = (kind, negative = false) => ({kind, negative, magnitude: 1n, scale: 0});
 const isZero = (number) => number.magnitude === 0n;
 const bitLength = (magnitude) => (magnitude === 0n ? 0 : magnitude.toString(2).length);
-const topPlace = ({ magnitude, scale }) => scale + bitLength(magnitude) - 1;
-const signed = ({ negative, magnitude }) => (negative ? -magnitude : magnitude);
+const topPlace = ({magnitude, scale}) => scale + bitLength(magnitude) - 1;
+const signed = ({negative, magnitude}) => (negative ? -magnitude : magnitude);
 const fromSigned = (value, scale = 0) => finite(value < 0n, value < 0n ? -value : value, scale);
 const isFloat = (type) => type.fractionBits !== undefined;
 
@@ -28,18 +28,18 @@ function decode(type, stored) {
   const aboveLeast = Math.max(Number(rest >> BigInt(type.fractionBits)) - 1, 0);
   const exponent = type.minExponent + aboveLeast;
   const significand = rest - (BigInt(aboveLeast) << BigInt(type.fractionBits));
-  return { ...finite(negative, significand, exponent - type.fractionBits), exponent };
+  return {...finite(negative, significand, exponent - type.fractionBits), exponent};
 }
 
 // To a multiple of 2^place, in one of PTX's modes: rn, rz, rm or rp.
 function roundAt(number, place, mode) {
-  const { negative, magnitude, scale } = number;
+  const {negative, magnitude, scale} = number;
   const count = BigInt(place - scale);
   const kept = magnitude >> count;
   if (count <= 0n) return finite(negative, kept, place);
   const [rest, half] = [magnitude - (kept << count), 1n << (count - 1n)];
   const outward = mode === "rn" ? rest > half || (rest === half && kept % 2n === 1n)
-    : rest > 0n && mode === (negative ? "rm" : "rp");
+                                : rest > 0n && mode === (negative ? "rm" : "rp");
   return finite(negative, kept + BigInt(outward), place);
 }
 
@@ -68,7 +68,7 @@ function multiply(x, y) {
     return isZero(x) || isZero(y) ? special("nan") : special("inf", negative);
   }
   const product = finite(negative, x.magnitude * y.magnitude, x.scale + y.scale);
-  return { ...product, exponent: x.exponent + y.exponent };
+  return {...product, exponent: x.exponent + y.exponent};
 }
 
 // The sign of a zero sum is IEEE 754's, which depends on the rounding mode.
@@ -82,9 +82,12 @@ function addExactly(numbers, mode = "rn") {
   return finite(numbers[mode === "rm" ? "some" : "every"]((n) => n.negative), 0n, scale);
 }
 
-const subtract = (x, y) => addExactly([x, { ...y, negative: !y.negative }]);
-const areEqual = (x, y) => (x.kind === "finite" && y.kind === "finite" ? isZero(subtract(x, y))
-  : x.kind === y.kind && (x.kind === "nan" || x.negative === y.negative));
+const subtract = (x, y) => addExactly([x, {...y, negative: !y.negative}]);
+
+function areEqual(x, y) {
+  if (x.kind === "finite" && y.kind === "finite") return isZero(subtract(x, y));
+  return x.kind === y.kind && (x.kind === "nan" || x.negative === y.negative);
+}
 
 // Reading what the user types
 
@@ -93,8 +96,8 @@ function parseNumber(text) {
   const [, sign, rest] = /^([-+]?)(.*)$/.exec(text);
   const negative = sign === "-";
   if (/^(inf(inity)?|nan)$/.test(rest)) return special(rest.slice(0, 3), negative);
-  const parts = /^(?=\.?\d)(\d*)\.?(\d*)(?:e([-+]?\d{1,3}))?(?:\*2\^([-+]?\d{1,4}))?$/
-    .exec(rest.replace(/^2\^/, "1*2^"));
+  const parts = /^(?=\.?\d)(\d*)\.?(\d*)(?:e([-+]?\d{1,3}))?(?:\*2\^([-+]?\d{1,4}))?$/.exec(
+    rest.replace(/^2\^/, "1*2^"));
   if (!parts) throw new RangeError(`“${text}” is not a number.`);
   const [, whole, fraction, tens = 0, twos = 0] = parts;
   const [digits, power] = [BigInt(whole + fraction), Number(tens) - fraction.length];
@@ -105,7 +108,7 @@ function parseNumber(text) {
   return finite(negative, (raised / divisor) | BigInt(raised % divisor > 0n), Number(twos) - extra);
 }
 
-function integerLimits({ bits, signed: hasSign }) {
+function integerLimits({bits, signed: hasSign}) {
   const least = hasSign ? -(1n << BigInt(bits - 1)) : 0n;
   return [least, least + (1n << BigInt(bits)) - 1n];
 }
@@ -122,13 +125,15 @@ function parseInteger(type, text) {
 function parseElement(type, typed) {
   const text = typed.toLowerCase().replaceAll("−", "-").replace("×", "*");
   if (/^0x[0-9a-f]+$/.test(text)) {
-    if (bitLength(BigInt(text)) <= type.bits) return { bits: BigInt(text), exact: true };
-    throw new RangeError(`“${typed}” has more than the ${counted(type.bits, "bit")} of ${type.name}.`);
+    if (bitLength(BigInt(text)) <= type.bits) return {bits: BigInt(text), exact: true};
+    throw new RangeError(
+      `“${typed}” has more than the ${counted(type.bits, "bit")} of ${type.name}.`);
   }
-  if (!isFloat(type)) return { bits: parseInteger(type, text), exact: true };
+  if (!isFloat(type)) return {bits: parseInteger(type, text), exact: true};
   const number = parseNumber(text);
-  const bits = encode(type.width < type.bits ? DATA.types.f32 : type, number, "rn", !type.hasInfinity);
-  return { bits, exact: areEqual(decode(type, bits), number) };
+  const bits =
+    encode(type.width < type.bits ? DATA.types.f32 : type, number, "rn", !type.hasInfinity);
+  return {bits, exact: areEqual(decode(type, bits), number)};
 }
 
 // Writing

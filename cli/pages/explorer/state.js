@@ -36,7 +36,7 @@ const state = {
 
   // The link to this view after some changes, of which null removes a key.
   link(changes = {}) {
-    const values = new URLSearchParams({ view: "fragments", form: this.form.name });
+    const values = new URLSearchParams({view: "fragments", form: this.form.name});
     for (const [key, value] of [...this.values, ...Object.entries(changes)]) {
       if (value === null || value === undefined) values.delete(key);
       else values.set(key, value);
@@ -69,7 +69,7 @@ const state = {
     return lane !== null && element !== null ? operand.held(lane, element) : null;
   },
 
-  selectEntry({ operand, product, row, col }) {
-    this.update({ ...NO_SELECTION, operand: operand.name, product: product || null, row, col });
+  selectEntry({operand, product, row, col}) {
+    this.update({...NO_SELECTION, operand: operand.name, product: product || null, row, col});
   },
 };

@@ -22,8 +22,9 @@ function fill(node, ...children) {
 const strong = (...text) => el("b", ...text);
 
 // `options` are [value, text] pairs, or optgroup elements.
-function menu(id, label, options, chosen, onChoice = (value) => state.change({ [id]: value })) {
-  const select = el("select", { id, onchange: () => onChoice(select.value) },
+function menu(id, label, options, chosen, onChoice = (value) => state.change({[id]: value})) {
+  const select = el(
+    "select", {id, onchange: () => onChoice(select.value)},
     options.map((option) => (Array.isArray(option) ? new Option(option[1], option[0]) : option)));
   select.value = chosen;
   return el("label", el("span.muted", label), select);
@@ -47,12 +48,17 @@ class Marks {
   }
 }
 
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const ARROWS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1]
+};
 const clamp = (number, count) => Math.min(Math.max(number, 0), count - 1);
 
 // Lets a pointer or the keyboard choose among `nodes`, which lie in rows of `columns()`. The group
 // is one stop for Tab. `hover` gets null when the pointer leaves.
-function makeChoosable(group, nodes, columns, { hover, choose }) {
+function makeChoosable(group, nodes, columns, {hover, choose}) {
   const indices = new Map(nodes.map((node, index) => [node, index]));
   const indexAt = (event) => indices.get(event.target.closest(".cell")) ?? null;
   const keyed = (key, index) => {
@@ -84,33 +90,36 @@ function makeChoosable(group, nodes, columns, { hover, choose }) {
     if (next === null) return;
     event.preventDefault();
     choose((cursor = from === null ? 0 : Math.min(next, nodes.length - 1)));
-    nodes[cursor].scrollIntoView({ block: "nearest", inline: "nearest" });
+    nodes[cursor].scrollIntoView({block: "nearest", inline: "nearest"});
   });
 }
 
 // Cells drop their labels as they shrink.
 const densityWatcher = new ResizeObserver((changes) => {
-  for (const { target, contentRect } of changes) {
+  for (const {target, contentRect} of changes) {
     const width = contentRect.width / target.style.getPropertyValue("--cols");
-    target.dataset.density = width >= 33 ? "full" : width >= 17 ? "short"
-      : width >= 6 ? "bare" : "dust";
+    target.dataset.density = width >= 33 ? "full"
+      : width >= 17                      ? "short"
+      : width >= 6                       ? "bare"
+                                         : "dust";
   }
 });
 
 // A figure of cells with numbered axes. `cell(row, col)` makes one; `hover` and `choose` get
 // (row, col), and `hover` gets nothing when the pointer leaves.
 class Grid {
-  constructor({ id, title, note, rows, cols, cell, hover, choose, rowLabel, colLabel }) {
+  constructor({id, title, note, rows, cols, cell, hover, choose, rowLabel, colLabel}) {
     this.cols = cols;
     this.cells = range(rows * cols).map((i) => cell(Math.floor(i / cols), i % cols));
-    const cells = el("div.cells", { "aria-label": `${title}, ${rows} by ${cols}` });
+    const cells = el("div.cells", {"aria-label": `${title}, ${rows} by ${cols}`});
     for (const node of this.cells) cells.append(node);
     const axis = (name, count, label = String) =>
-      el(`div.${name}`, { "aria-hidden": true }, range(count).map((i) => el("span", label(i))));
-    const frame = el("div.grid", { style: `--cols: ${cols}; --rows: ${rows}` },
-      axis("across", cols, colLabel), axis("down", rows, rowLabel), cells);
-    this.node = el("figure", { id, style: `--cols: ${cols}` },
-      el("figcaption", strong(title), " ", el("span.muted", note)), el("div.scroll", frame));
+      el(`div.${name}`, {"aria-hidden": true}, range(count).map((i) => el("span", label(i))));
+    const frame = el("div.grid", {style: `--cols: ${cols}; --rows: ${rows}`},
+                     axis("across", cols, colLabel), axis("down", rows, rowLabel), cells);
+    this.node =
+      el("figure", {id, style: `--cols: ${cols}`},
+         el("figcaption", strong(title), " ", el("span.muted", note)), el("div.scroll", frame));
     densityWatcher.observe(frame);
     const place = (index) => (index === null ? [] : [Math.floor(index / cols), index % cols]);
     makeChoosable(cells, this.cells, () => cols, {
@@ -129,11 +138,11 @@ class Spotlight {
   #hovered = "";
 
   constructor(chosen, show) {
-    Object.assign(this, { chosen, show });
+    Object.assign(this, {chosen, show});
   }
 
   hover(subject) {
-    const key = subject ? JSON.stringify({ ...subject, operand: subject.operand?.name }) : "";
+    const key = subject ? JSON.stringify({...subject, operand: subject.operand?.name}) : "";
     if (key !== this.#hovered) this.show(subject ?? this.chosen());
     this.#hovered = key;
   }
@@ -149,6 +158,6 @@ const entryCell = (entry, tint) =>
 
 // For a view that has nothing to show of the form.
 function notice(...text) {
-  const link = el("a", { href: state.link({ form: DEFAULT_FORM }) }, DEFAULT_FORM);
-  return { nodes: el("p.panel.notice", ...text, " Try ", link, "."), refresh() {} };
+  const link = el("a", {href: state.link({form: DEFAULT_FORM})}, DEFAULT_FORM);
+  return {nodes: el("p.panel.notice", ...text, " Try ", link, "."), refresh() {}};
 }

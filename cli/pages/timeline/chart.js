@@ -7,25 +7,7 @@ const PHASE_HEIGHT = 13;
 const MARGIN = 10;
 const DENSE_ROWS = 18;
 
-class Chart {
-  constructor(canvas) {
-    this.canvas = canvas;
-    this.frame = canvas.parentElement;
-    this.pen = canvas.getContext("2d");
-    this.readColours();
-  }
-
-  readColours() {
-    const read = (name) => {
-      this.canvas.style.color = `var(--${name})`;
-      return getComputedStyle(this.canvas).color;
-    };
-    const names = ["page", "panel", "text", "muted", "line", "accent", "danger", "warning"];
-    this.colours = Object.fromEntries(names.map((name) => [name, read(name)]));
-    this.hues = [0, 1, 2, 3, 4, 5, 6, 7].map((hue) => read(`hue-${hue}`));
-    this.family = getComputedStyle(this.canvas).fontFamily;
-  }
-
+class Chart extends Sheet {
   show(cluster, spacing) {
     this.cluster = cluster;
     this.axis = makeAxis(cluster, spacing);
@@ -38,7 +20,7 @@ class Chart {
       for (const row of block.rows) {
         row.top = top;
         row.pitch = Math.max(row.levels > 32 ? 2 : 5, Math.min(15, unit / row.levels));
-        row.height = { warp, unit: row.levels * row.pitch + 7 }[row.kind] ?? barrier;
+        row.height = {warp, unit: row.levels * row.pitch + 7}[row.kind] ?? barrier;
         top += row.height;
       }
     }
@@ -49,16 +31,17 @@ class Chart {
   // The canvas covers only what is in view; its margin gives the frame something to scroll.
   resize() {
     const style = this.canvas.style;
-    Object.assign(style, { height: "0", marginBottom: `${this.fullHeight}px` });
+    Object.assign(style, {height: "0", marginBottom: `${this.fullHeight}px`});
     this.width = this.frame.clientWidth;
     this.height = Math.min(this.fullHeight, this.frame.clientHeight);
-    Object.assign(style, { width: `${this.width}px`, height: `${this.height}px`, marginBottom: "0" });
+    Object.assign(style, {width: `${this.width}px`, height: `${this.height}px`, marginBottom: "0"});
     this.spacer ??= this.frame.appendChild(document.createElement("div"));
     this.spacer.style.height = `${this.fullHeight - this.height}px`;
     this.canvas.width = this.width * devicePixelRatio;
     this.canvas.height = this.height * devicePixelRatio;
     this.pen.font = `12px ${this.family}`;
-    const longest = Math.max(...this.cluster.rows.map((row) => this.pen.measureText(row.name).width));
+    const longest =
+      Math.max(...this.cluster.rows.map((row) => this.pen.measureText(row.name).width));
     this.left = Math.min(longest + 18, this.width * 0.32, 220);
     this.plotWidth = this.width - this.left - 2 * MARGIN;
   }
@@ -78,26 +61,27 @@ class Chart {
   }
 
   box(item) {
-    const { row, type } = item;
+    const {row, type} = item;
     const x = this.x(item.begin);
     if (type === "operation") {
       const width = Math.max(2, this.x(item.end - 1) - x);
-      return { x, y: row.top + 4 + item.level * row.pitch, width, height: row.pitch - 1 };
+      return {x, y: row.top + 4 + item.level * row.pitch, width, height: row.pitch - 1};
     }
     const width = type === "wait" ? Math.max(1, this.x(item.end) - x) : 0;
     const height = Math.min(16, row.height - 3);
-    return { x, y: row.top + (row.height - height + 1) / 2, width, height };
+    return {x, y: row.top + (row.height - height + 1) / 2, width, height};
   }
 
   // Small things lie on top of long ones, and are easier to miss.
   itemAt(x, y) {
     const row = this.rowAt(y);
-    let best = { distance: 9 };
+    let best = {distance: 9};
     for (const item of row?.items ?? []) {
       const box = this.box(item);
       const distance = Math.hypot(Math.max(box.x - x, x - box.x - box.width, 0),
-                                  Math.max(box.y - y, y - box.y - box.height, 0)) + (box.width ? 4 : 0);
-      if (distance <= best.distance) best = { distance, item: item.item ?? item };
+                                  Math.max(box.y - y, y - box.y - box.height, 0)) +
+        (box.width ? 4 : 0);
+      if (distance <= best.distance) best = {distance, item: item.item ?? item};
     }
     return best.item;
   }
@@ -106,46 +90,7 @@ class Chart {
     return this.cluster.rows.find((row) => y >= row.top && y < row.top + row.height);
   }
 
-  fill(colour, alpha, x, y, width, height) {
-    Object.assign(this.pen, { fillStyle: colour, globalAlpha: alpha });
-    this.pen.fillRect(x, y, width, height);
-    this.pen.globalAlpha = 1;
-  }
-
-  path(points, { fill, stroke, width = 1, dash = [] }) {
-    const pen = this.pen;
-    pen.beginPath();
-    points.forEach(([x, y]) => pen.lineTo(x, y));
-    Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
-    pen.setLineDash(dash);
-    if (fill) pen.closePath();
-    if (fill) pen.fill();
-    if (stroke) pen.stroke();
-  }
-
-  // Writes the first of the texts that fits into the visible part of a span.
-  label(texts, from, to, y, { colour = this.colours.text, font = "11px" } = {}) {
-    const start = Math.max(from, this.left) + 4;
-    const room = Math.min(to, this.width) - start - 2;
-    if (room < 6) return;
-    Object.assign(this.pen, { font: `${font} ${this.family}`, fillStyle: colour });
-    const text = texts.find((each) => this.pen.measureText(each).width <= room);
-    if (text) this.pen.fillText(text, start, y);
-  }
-
-  hatch(colour, x, y, width, height) {
-    this.pen.save();
-    this.pen.beginPath();
-    this.pen.rect(x, y, width, height);
-    this.pen.clip();
-    this.pen.globalAlpha = 0.3;
-    for (let at = Math.max(x, 0) - height; at < Math.min(x + width, this.width); at += 8) {
-      this.path([[at, y + height], [at + height, y]], { stroke: colour });
-    }
-    this.pen.restore();
-  }
-
-  drawWait(item, { x, y, width, height }) {
+  drawWait(item, {x, y, width, height}) {
     const stuck = item.name.startsWith("stuck");
     const colour = stuck ? this.colours.danger : this.hues[item.barrier?.hue ?? 7];
     this.fill(this.colours.panel, 1, x, y, width, height);
@@ -153,24 +98,26 @@ class Chart {
     if (stuck) this.hatch(colour, x, y, width, height);
     const phase = item.barrier ? `${item.name}, phase ${item.phase}` : item.name;
     const name = item.barrier?.name ?? "waits";
-    const texts = stuck ? [phase, item.name, `stuck: ${name}`, "stuck"] : [phase, item.name, name, name.replace(/^.*\./, "")];
+    const texts = stuck ? [phase, item.name, `stuck: ${name}`, "stuck"]
+                        : [phase, item.name, name, name.replace(/^.*\./, "")];
     const start = item.unfinished ? this.x(this.cluster.stop) + 8 : x;
-    this.label(texts, start < this.width ? start : x, x + width, y + height / 2, { font: stuck ? "bold 11px" : "11px" });
+    this.label(texts, start < this.width ? start : x, x + width, y + height / 2,
+               {font: stuck ? "bold 11px" : "11px"});
   }
 
-  drawOperation(item, { x, y, width, height }) {
-    Object.assign(this.pen, { fillStyle: this.hues[item.barrier?.hue ?? 7], globalAlpha: 0.6 });
+  drawOperation(item, {x, y, width, height}) {
+    Object.assign(this.pen, {fillStyle: this.hues[item.barrier?.hue ?? 7], globalAlpha: 0.6});
     this.pen.beginPath();
     this.pen.roundRect(x, y, width, height, height / 2);
     this.pen.fill();
     this.pen.globalAlpha = 1;
     const name = item.count > 1 ? `${item.count} × ${item.name}` : item.name;
     const short = item.barrier ? `→ ${item.barrier.name}` : item.row.name;
-    if (height >= 11) this.label([name, short], x + 2, x + width, y + height / 2, { font: "10px" });
+    if (height >= 11) this.label([name, short], x + 2, x + width, y + height / 2, {font: "10px"});
   }
 
-  drawMark(item, { x, y, height }) {
-    const { text, panel, muted } = this.colours;
+  drawMark(item, {x, y, height}) {
+    const {text, panel, muted} = this.colours;
     const hue = this.hues[(item.item ?? item).barrier?.hue ?? 7];
     const middle = y + height / 2;
     if (item.type === "issue") {
@@ -179,10 +126,11 @@ class Chart {
       this.pen.fillStyle = hue;
       this.pen.fill();
     } else if (item.name.startsWith("arrives")) {
-      this.path([[x - 5, middle - 5], [x + 5, middle - 5], [x, middle + 5]], { fill: hue, stroke: text, width: 0.5 });
+      this.path([[x - 5, middle - 5], [x + 5, middle - 5], [x, middle + 5]],
+                {fill: hue, stroke: text, width: 0.5});
     } else if (item.name.startsWith("passes")) {
       this.path([[x - 4, middle], [x, middle - 5], [x + 4, middle], [x, middle + 5]],
-                { fill: panel, stroke: hue, width: 2 });
+                {fill: panel, stroke: hue, width: 2});
     } else {
       this.fill(item.barrier ? hue : muted, 1, x - 1, y + 2, 2, height - 4);
     }
@@ -192,25 +140,34 @@ class Chart {
   stretches(row, field) {
     const most = row.counts.reduce((sofar, each) => Math.max(sofar, Math.abs(each[field] ?? 0)), 1);
     const floor = row.top + row.height - 2;
-    const heightOf = (counts) => floor - (Math.abs(counts[field] ?? 0) / most) * (row.height - PHASE_HEIGHT - 5);
-    return row.counts.map((counts, i) => ({
-      counts, floor, y: heightOf(counts), before: heightOf(row.counts[i - 1] ?? counts),
-      from: this.x(counts.begin), to: this.x(row.counts[i + 1]?.begin ?? this.cluster.end),
-    })).filter(({ from, to }) => to >= this.left && from <= this.width);
+    const heightOf = (counts) =>
+      floor - (Math.abs(counts[field] ?? 0) / most) * (row.height - PHASE_HEIGHT - 5);
+    return row.counts
+      .map((counts, i) => ({
+             counts,
+             floor,
+             y: heightOf(counts),
+             before: heightOf(row.counts[i - 1] ?? counts),
+             from: this.x(counts.begin),
+             to: this.x(row.counts[i + 1]?.begin ?? this.cluster.end),
+           }))
+      .filter(({from, to}) => to >= this.left && from <= this.width);
   }
 
   drawCounts(row) {
     const hue = this.hues[row.hue];
-    for (const { counts, from, to, y, before } of this.stretches(row, "bytes")) {
+    for (const {counts, from, to, y, before} of this.stretches(row, "bytes")) {
       this.path([[from, before], [from, y], [counts.bytes ? to : from, y]],
-                { stroke: this.colours.text, width: 1.2, dash: [2, 2] });
+                {stroke: this.colours.text, width: 1.2, dash: [2, 2]});
     }
-    for (const { counts: { pending, bytes }, from, to, y, before, floor } of this.stretches(row, "pending")) {
+    for (const {counts: {pending, bytes}, from, to, y, before, floor} of this.stretches(
+           row, "pending")) {
       const owed = bytes ? `, ${bytes} B` : "";
       this.fill(hue, 0.12, from, y, to - from, floor - y);
-      this.path([[from, before], [from, y], [to, y]], { stroke: hue, width: 1.5 });
-      this.label([`${pending} pending${owed}`, `${pending}${owed}`], from, to, floor - y < 8 ? y - 6 : floor - 5,
-                 { colour: this.colours.muted, font: "10px" });
+      this.path([[from, before], [from, y], [to, y]], {stroke: hue, width: 1.5});
+      this.label([`${pending} pending${owed}`, `${pending}${owed}`], from, to,
+                 floor - y < 8 ? y - 6 : floor - 5,
+                 {colour: this.colours.muted, font: "10px", halo: bytes && this.colours.panel});
     }
   }
 
@@ -221,7 +178,7 @@ class Chart {
       if (to < this.left || from > this.width) continue;
       const number = phase.name.split(" ")[1];
       this.fill(hue, number % 2 ? 0.5 : 0.25, from, row.top + 1, to - from, PHASE_HEIGHT - 1);
-      this.label([phase.name, number], from, to, row.top + 8, { font: "10px" });
+      this.label([phase.name, number], from, to, row.top + 8, {font: "10px"});
     }
     this.drawCounts(row);
   }
@@ -244,14 +201,6 @@ class Chart {
     }
   }
 
-  drawArrow(from, to, colour, width) {
-    if (Math.max(from[0], to[0]) < this.left || Math.min(from[0], to[0]) > this.width) return;
-    const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
-    const barb = (turn) => [to[0] - 7 * Math.cos(angle + turn), to[1] - 7 * Math.sin(angle + turn)];
-    this.path([from, to], { stroke: colour, width });
-    this.path([to, barb(0.4), barb(-0.4)], { fill: colour });
-  }
-
   endOf(item) {
     const box = this.box(item);
     return [box.x + box.width, box.y + box.height / 2];
@@ -269,17 +218,19 @@ class Chart {
     }
     this.pen.globalAlpha = 1;
     if (selected?.type === "operation") {
-      const { x, y } = this.box(selected);
-      this.drawArrow([x, selected.warp.top + selected.warp.height / 2], [x, y], this.colours.accent, 1);
+      const {x, y} = this.box(selected);
+      this.drawArrow([x, selected.warp.top + selected.warp.height / 2], [x, y], this.colours.accent,
+                     1);
     }
   }
 
   drawFinding(finding) {
-    const { x, y, height } = this.box(finding);
+    const {x, y, height} = this.box(finding);
     const colour = this.colours[finding.severity === "error" ? "danger" : "warning"];
-    this.path([[x, 0], [x, this.fullHeight]], { stroke: colour, width: 1.5, dash: [5, 3] });
+    this.path([[x, 0], [x, this.fullHeight]], {stroke: colour, width: 1.5, dash: [5, 3]});
     this.fill(colour, 1, x - 7, y, 14, height);
-    this.label(["!"], x - 7, x + 9, y + height / 2 + 1, { colour: this.colours.panel, font: "bold 13px" });
+    this.label(["!"], x - 7, x + 9, y + height / 2 + 1,
+               {colour: this.colours.panel, font: "bold 13px"});
   }
 
   drawCut(cut) {
@@ -294,9 +245,9 @@ class Chart {
       this.fill(this.colours.accent, 0.6, this.x(time), 0, 1, this.fullHeight);
     }
     if (selected?.row?.block.cluster === this.cluster) {
-      const { x, y, width, height } = this.box(selected);
+      const {x, y, width, height} = this.box(selected);
       const grow = width ? 1 : 8;
-      Object.assign(this.pen, { strokeStyle: this.colours.accent, lineWidth: 2 });
+      Object.assign(this.pen, {strokeStyle: this.colours.accent, lineWidth: 2});
       this.pen.setLineDash([]);
       this.pen.strokeRect(x - grow, y - 1, width + 2 * grow, height + 2);
     }
@@ -304,13 +255,15 @@ class Chart {
 
   // A long name keeps its end, which is what tells `ring.full[0]` from `ring.full[1]`.
   drawNames(rows) {
-    const { panel, page, text } = this.colours;
+    const {panel, page, text} = this.colours;
     this.fill(panel, 1, 0, 0, this.left, this.fullHeight);
-    Object.assign(this.pen, { font: `12px ${this.family}` });
+    Object.assign(this.pen, {font: `12px ${this.family}`});
     for (const row of rows) {
       let name = row.name;
-      while (name.length > 2 && this.pen.measureText(name).width > this.left - 12) name = `…${name.slice(2)}`;
-      if (row.counts.length > 0) this.fill(this.hues[row.hue], 1, 0, row.top + 2, 4, row.height - 3);
+      while (name.length > 2 && this.pen.measureText(name).width > this.left - 12)
+        name = `…${name.slice(2)}`;
+      if (row.counts.length > 0)
+        this.fill(this.hues[row.hue], 1, 0, row.top + 2, 4, row.height - 3);
       this.pen.fillStyle = text;
       this.pen.fillText(name, 8, row.top + row.height / 2 + 1);
     }
@@ -324,30 +277,32 @@ class Chart {
   }
 
   drawAxis() {
-    const { panel, line, muted } = this.colours;
+    const {panel, line, muted} = this.colours;
     this.fill(panel, 1, 0, 0, this.width, AXIS_HEIGHT);
     this.fill(line, 1, 0, AXIS_HEIGHT - 1, this.width, 1);
-    Object.assign(this.pen, { font: `11px ${this.family}`, fillStyle: muted });
+    Object.assign(this.pen, {font: `11px ${this.family}`, fillStyle: muted});
     this.pen.fillText("step", 8, 9);
     for (let x = this.left + MARGIN; x < this.width - 50; x += 110) {
       const step = Math.round(this.axis.time(this.positionAt(x)) - this.cluster.begin);
       if (step + this.cluster.begin > this.cluster.stop) break;
       this.fill(line, 1, x, 4, 1, AXIS_HEIGHT - 4);
-      this.label([step.toLocaleString("en")], x, x + 100, 9, { colour: muted });
+      this.label([step.toLocaleString("en")], x, x + 100, 9, {colour: muted});
     }
   }
 
   draw(selected, time) {
-    const { pen, cluster } = this;
+    const {pen, cluster} = this;
     const scrolled = this.frame.scrollTop;
-    const rows = cluster.rows.filter((row) => row.top + row.height > scrolled && row.top < scrolled + this.height);
+    const rows = cluster.rows.filter((row) => row.top + row.height > scrolled &&
+                                       row.top < scrolled + this.height);
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, -scrolled * devicePixelRatio);
     pen.textBaseline = "middle";
     pen.clearRect(0, 0, this.width, this.fullHeight);
     rows.forEach((row) => this.drawRow(row));
     cluster.cuts.forEach((cut) => this.drawCut(cut));
     this.drawArrows(selected);
-    cluster.items.filter((item) => item.type === "finding").forEach((item) => this.drawFinding(item));
+    cluster.items.filter((item) => item.type === "finding")
+      .forEach((item) => this.drawFinding(item));
     this.drawSelection(selected, time);
     this.drawNames(rows);
     pen.translate(0, scrolled);

@@ -9,7 +9,7 @@ const state = {};
 
 function redraw() {
   const slack = chart.axis.length - chart.span;
-  Object.assign(byId("pan"), { disabled: slack <= 0, value: slack > 0 ? chart.from / slack : 0 });
+  Object.assign(byId("pan"), {disabled: slack <= 0, value: slack > 0 ? chart.from / slack : 0});
   chart.draw(state.item, state.time);
 }
 
@@ -22,15 +22,17 @@ function look(from, span = chart.span) {
 function zoom(factor, around) {
   const chosen = chart.axis.position(state.time ?? NaN);
   around ??= state.time !== undefined && chosen >= chart.from && chosen <= chart.from + chart.span
-    ? chosen : chart.from + chart.span / 2;
+    ? chosen
+    : chart.from + chart.span / 2;
   look(around - (around - chart.from) / factor, chart.span / factor);
 }
 
 function reveal(item) {
   const [begin, end] = [item.begin, item.end].map(chart.axis.position);
-  if (end < chart.from || begin > chart.from + chart.span * 0.95) chart.look(begin - chart.span / 3, chart.span);
+  if (end < chart.from || begin > chart.from + chart.span * 0.95)
+    chart.look(begin - chart.span / 3, chart.span);
   if (item.type === "finding") chart.look(begin - chart.span / 3, chart.span);
-  const { frame } = chart;
+  const {frame} = chart;
   const lowest = item.row.top + item.row.height - chart.height;
   if (frame.scrollTop < lowest || frame.scrollTop > item.row.top - AXIS_HEIGHT) {
     frame.scrollTop = Math.max(lowest, item.row.block.top - AXIS_HEIGHT);
@@ -42,30 +44,34 @@ function select(item, time) {
   if (item?.row && item.row.block.cluster !== state.cluster) showCluster(item.row.block.cluster);
   if (item?.row) reveal(item);
   const effect = item?.type === "arrival" || item?.type === "mark" ? 1 : 0;
-  Object.assign(state, { item, time: item?.row ? item.begin + effect : time });
+  Object.assign(state, {item, time: item?.row ? item.begin + effect : time});
   byId("details").replaceChildren(...describe(state, select));
   if (state.cluster) redraw();
 }
 
 function notice(text) {
-  return element("p", { className: "cut" }, text);
+  return element("p", {className: "cut"}, text);
 }
 
 function showNotices() {
-  const { launch, cluster } = state;
+  const {launch, cluster} = state;
   const unit = launch.cluster.some((size) => size > 1) ? "cluster" : "block";
-  const findings = launch.findings.map((finding) => element(
-    "button", { className: finding.severity, onclick: () => select(finding) },
-    element("b", {}, finding.name), ` ${finding.message}`));
+  const findings = launch.findings.map(
+    (finding) => element("button", {className: finding.severity, onclick: () => select(finding)},
+                         element("b", {}, finding.name), ` ${finding.message}`));
   const cuts = [
     trace.leftOut > 0 && `${trace.leftOut} of ${trace.count} launches left out`,
-    launch.clusters_left_out > 0 && `${launch.clusters_left_out} of ${launch.count} ${unit}s left out`,
+    launch.clusters_left_out > 0 &&
+      `${launch.clusters_left_out} of ${launch.count} ${unit}s left out`,
     ...(cluster?.cuts ?? []).map((cut) => cut.name.replace("cut: ", "")),
   ].filter(Boolean);
-  byId("notices").replaceChildren(...[
-    cuts.length > 0 && notice(`This timeline was cut: ${cuts.join("; ")}.`),
-    launch.schedule === "later" && notice("This is not the first schedule, but the one that the search or a replay file chose."),
-    ...findings].filter(Boolean));
+  byId("notices").replaceChildren(
+    ...[cuts.length > 0 && notice(`This timeline was cut: ${cuts.join("; ")}.`),
+        launch.schedule === "later" &&
+          notice(
+            "This is not the first schedule, but the one that the search or a replay file chose."),
+        ...findings]
+      .filter(Boolean));
 }
 
 function showCluster(cluster) {
@@ -82,7 +88,8 @@ function showCluster(cluster) {
 }
 
 function nameCluster(cluster) {
-  const finding = cluster.items.find((item) => item.type === "finding");
+  const findings = cluster.items.filter((item) => item.type === "finding");
+  const finding = findings.find((each) => each.severity === "error") ?? findings[0];
   const name = cluster.blocks.length > 1 ? `cluster ${cluster.index}` : cluster.blocks[0].name;
   return finding ? `${name}: ${finding.name}` : name;
 }
@@ -100,9 +107,10 @@ function showLaunch(launch) {
 }
 
 function step(direction) {
-  const { items } = state.cluster;
+  const {items} = state.cluster;
   const at = items.indexOf(state.item);
-  const near = lastAtOrBefore(items, state.time ?? chart.axis.time(chart.from) - 1, (item) => item.begin);
+  const near =
+    lastAtOrBefore(items, state.time ?? chart.axis.time(chart.from) - 1, (item) => item.begin);
   select(items[at >= 0 ? at + direction : near + (direction > 0)] ?? state.item);
 }
 
@@ -110,14 +118,15 @@ function changeRow(direction) {
   const rows = state.cluster.rows.filter((row) => row.items.length > 0);
   const row = rows[rows.indexOf(state.item?.row) + direction];
   const items = row?.items.filter((item) => item.type !== "issue") ?? [];
-  if (items.length > 0) select(items[Math.max(0, lastAtOrBefore(items, state.time ?? 0, (item) => item.begin))]);
+  if (items.length > 0)
+    select(items[Math.max(0, lastAtOrBefore(items, state.time ?? 0, (item) => item.begin))]);
 }
 
 function listenToPointer(canvas) {
   const itemUnder = (event) => chart.itemAt(event.offsetX, event.offsetY + chart.frame.scrollTop);
   let drag = null;
   canvas.onpointerdown = (event) => {
-    drag = { x: event.clientX, from: chart.from, moved: false };
+    drag = {x: event.clientX, from: chart.from, moved: false};
     canvas.setPointerCapture(event.pointerId);
   };
   canvas.onpointermove = (event) => {
@@ -135,25 +144,37 @@ function listenToPointer(canvas) {
     }
     drag = null;
   };
-  canvas.onpointercancel = () => { drag = null; };
+  canvas.onpointercancel = () => {
+    drag = null;
+  };
   canvas.addEventListener("wheel", (event) => {
     const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
-    if (event.ctrlKey || event.metaKey) zoom(Math.exp(-event.deltaY / 300), chart.positionAt(event.offsetX));
-    else if (event.shiftKey || Math.abs(sideways) > Math.abs(event.deltaY)) look(chart.from + (sideways / chart.plotWidth) * chart.span);
+    if (event.ctrlKey || event.metaKey)
+      zoom(Math.exp(-event.deltaY / 300), chart.positionAt(event.offsetX));
+    else if (event.shiftKey || Math.abs(sideways) > Math.abs(event.deltaY))
+      look(chart.from + (sideways / chart.plotWidth) * chart.span);
     else return;
     event.preventDefault();
-  }, { passive: false });
+  }, {passive: false});
 }
 
 function listen() {
   const fit = () => look(0, Infinity);
   const keys = new Map(Object.entries({
-    ArrowLeft: () => step(-1), ArrowRight: () => step(1),
-    ArrowUp: () => changeRow(-1), ArrowDown: () => changeRow(1),
-    Home: () => select(state.cluster.items[0]), End: () => select(state.cluster.items.at(-1)),
-    "+": () => zoom(2), "=": () => zoom(2), "-": () => zoom(0.5), 0: fit, Escape: () => select(),
+    ArrowLeft: () => step(-1),
+    ArrowRight: () => step(1),
+    ArrowUp: () => changeRow(-1),
+    ArrowDown: () => changeRow(1),
+    Home: () => select(state.cluster.items[0]),
+    End: () => select(state.cluster.items.at(-1)),
+    "+": () => zoom(2),
+    "=": () => zoom(2),
+    "-": () => zoom(0.5),
+    0: fit,
+    Escape: () => select(),
   }));
-  const buttons = { "zoom-in": "+", "zoom-out": "-", fit: "0", previous: "ArrowLeft", next: "ArrowRight" };
+  const buttons =
+    {"zoom-in": "+", "zoom-out": "-", fit: "0", previous: "ArrowLeft", next: "ArrowRight"};
   for (const [id, key] of Object.entries(buttons)) byId(id).onclick = keys.get(key);
   chart.canvas.onkeydown = (event) => {
     if (keys.has(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey) {
@@ -162,10 +183,10 @@ function listen() {
     }
   };
   listenToPointer(chart.canvas);
-  byId("pan").oninput = ({ target }) => look(target.value * (chart.axis.length - chart.span));
-  byId("launch").onchange = ({ target }) => showLaunch(trace.launches[target.selectedIndex]);
-  byId("cluster").onchange = ({ target }) => showCluster(state.launch.clusters[target.selectedIndex]);
-  byId("spacing").onchange = ({ target }) => {
+  byId("pan").oninput = ({target}) => look(target.value * (chart.axis.length - chart.span));
+  byId("launch").onchange = ({target}) => showLaunch(trace.launches[target.selectedIndex]);
+  byId("cluster").onchange = ({target}) => showCluster(state.launch.clusters[target.selectedIndex]);
+  byId("spacing").onchange = ({target}) => {
     chart.show(state.cluster, target.value);
     fit();
   };

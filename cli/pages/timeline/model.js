@@ -11,33 +11,33 @@ function lastAtOrBefore(sorted, value, key = (each) => each) {
   return low;
 }
 
-function addBlock(reader, { pid, args }) {
+function addBlock(reader, {pid, args}) {
   const clusters = reader.launch.clusters;
   if (clusters.at(-1)?.index !== args.cluster) {
-    clusters.push({ index: args.cluster, blocks: [], rows: [], items: [], cuts: [] });
+    clusters.push({index: args.cluster, blocks: [], rows: [], items: [], cuts: []});
   }
-  const block = { name: args.block, cluster: clusters.at(-1), rows: [] };
+  const block = {name: args.block, cluster: clusters.at(-1), rows: []};
   block.cluster.blocks.push(block);
   reader.blocks.set(pid, block);
 }
 
 // A unit's threads are the levels of one row.
-function addThread(reader, { pid, tid, args: { name, kind } }) {
+function addThread(reader, {pid, tid, args: {name, kind}}) {
   const block = reader.blocks.get(pid);
   let row = kind === "unit" && block.rows.find((each) => each.kind === kind && each.name === name);
   if (!row) {
-    row = { name, kind, block, levels: 0, items: [], counts: [], phases: [] };
+    row = {name, kind, block, levels: 0, items: [], counts: [], phases: []};
     block.rows.push(row);
   }
-  reader.threads.set(tid, { row, level: row.levels++ });
+  reader.threads.set(tid, {row, level: row.levels++});
 }
 
 function readMetadata(reader, event) {
-  const { name, args } = event;
+  const {name, args} = event;
   if (name === "drywarp") {
-    Object.assign(reader.trace, { count: args.launches, leftOut: args.launches_left_out });
+    Object.assign(reader.trace, {count: args.launches, leftOut: args.launches_left_out});
   } else if (name === "drywarp_launch") {
-    reader.launch = { ...args, count: args.clusters, clusters: [], findings: [], sources: new Map() };
+    reader.launch = {...args, count: args.clusters, clusters: [], findings: [], sources: new Map()};
     reader.trace.launches.push(reader.launch);
   } else if (name === "drywarp_source") {
     reader.launch.sources.set(args.source, args);
@@ -59,19 +59,19 @@ function addItem(reader, item) {
   reader.byEnd.set(`${item.tid} ${item.end}`, item);
   if (item.type === "finding") reader.launch.findings.push(item);
   if (item.type === "operation") {
-    const issue = { type: "issue", row: item.warp, begin: item.begin, end: item.begin + 1, item };
+    const issue = {type: "issue", row: item.warp, begin: item.begin, end: item.begin + 1, item};
     item.warp.items.push(issue);
   }
 }
 
-function readEvent(reader, { ph, cat, name, tid, ts, dur = 0, args }) {
-  const { row, level } = reader.threads.get(tid) ?? {};
-  const item = { ...args, type: cat, name, tid, row, level, begin: ts, end: ts + dur };
+function readEvent(reader, {ph, cat, name, tid, ts, dur = 0, args}) {
+  const {row, level} = reader.threads.get(tid) ?? {};
+  const item = {...args, type: cat, name, tid, row, level, begin: ts, end: ts + dur};
   if (cat === "life") row.life = item;
   else if (cat === "counts") row.counts.push(item);
   else if (cat === "phase") row.phases.push(item);
   else if (cat === "cut") row?.block.cluster.cuts.push(item);
-  else if (cat === "end") Object.assign(row.block.cluster, { stop: ts, end: args.until });
+  else if (cat === "end") Object.assign(row.block.cluster, {stop: ts, end: args.until});
   else if (cat !== "wake") addItem(reader, item);
   else if (ph === "s") reader.latest.cause = reader.byEnd.get(`${tid} ${ts + 1}`);
 }
@@ -91,8 +91,8 @@ function arrange(cluster) {
   cluster.begin = Math.min(cluster.stop, ...cluster.rows.map((row) => row.life?.begin ?? Infinity));
 }
 
-function readTrace({ traceEvents }) {
-  const reader = { trace: { launches: [] }, blocks: new Map(), threads: new Map(), byEnd: new Map() };
+function readTrace({traceEvents}) {
+  const reader = {trace: {launches: []}, blocks: new Map(), threads: new Map(), byEnd: new Map()};
   for (const event of traceEvents) (event.ph === "M" ? readMetadata : readEvent)(reader, event);
   reader.trace.launches.flatMap((launch) => launch.clusters).forEach(arrange);
   return reader.trace;
@@ -128,7 +128,7 @@ function makeAxis(cluster, spacing) {
     const part = (value - from[i]) / (from[i + 1] - from[i]) || 0;
     return to[i] + Math.max(0, Math.min(1, part)) * ((to[i + 1] ?? to[i]) - to[i]);
   };
-  return { length, position: between(times, positions), time: between(positions, times) };
+  return {length, position: between(times, positions), time: between(positions, times)};
 }
 
 function countsAt(row, time) {
