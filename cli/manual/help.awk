@@ -1,5 +1,5 @@
 # Turns a --help text into roff. Empty lines part its paragraphs. One that begins with "Usage" or
-# "Example" is kept as it is; in others, an indented line is a term, two or more spaces and its text.
+# "Example" is kept as it is; in others, an indented line is a term, a gap and its text.
 
 function escaped(text) {
     gsub(/\\/, "\\\\e", text)

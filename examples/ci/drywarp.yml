@@ -2,8 +2,7 @@
 # OWNER/drywarp and COMMIT_OR_TAG, in both jobs, with the drywarp that you use.
 #
 # It expects the project to call find_package(drywarp), to build for a GPU when WITH_GPU is on, and
-# to give the tests that need one the label `gpu`. Tests should start their programs directly: one
-# that calls `drywarp run` itself keeps its findings out of this report.
+# to give the tests that need one the label `gpu`.
 name: drywarp
 
 on:
