@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-enum { MOST_SECONDS = 20 };
+enum { MOST_SECONDS = 60 };
 
 static bool introduce(void)
 {

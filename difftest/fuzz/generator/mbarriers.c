@@ -68,8 +68,7 @@ static void initialise(builder *b, mbarrier *bar, uint32_t warp)
     begin_phase(bar, latest(b, warp));
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): it awaits only a closed phase, for which await opens nothing
- */
+/* NOLINTNEXTLINE(misc-no-recursion): await opens nothing for a closed phase */
 void open_for(builder *b, mbarrier *bar, uint32_t warp)
 {
     if (!bar->is_live) {

@@ -172,7 +172,7 @@ void land(builder *b, flight before, epoch when)
         if (pending.kind == before.kind && pending.actor == before.actor &&
             pending.group < before.group && (before.writes || !pending.writes)) {
             note(pending.writes ? &each->writes : &each->reads, when);
-            each->flight = (flight){NO_FLIGHT};
+            each->flight = (flight){.kind = NO_FLIGHT};
         }
     }
 }

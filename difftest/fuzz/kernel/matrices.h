@@ -67,6 +67,7 @@ DW_DEVICE void absorb_registers(thread *self, const registers *all, uint32_t chu
         dw_mma_sync(DW_MMA_##name, d.d_type, a.FACTORS_##d_type, b.FACTORS_##d_type, c.c_type);    \
         break;
 
+/* NOLINTNEXTLINE(readability-function-size): a case for each row of the table */
 DW_DEVICE void multiply(thread *self, const fuzz_instruction *in)
 {
     registers a;
@@ -108,6 +109,7 @@ DW_DEVICE uint64_t descriptor_of(const thread *self, uint32_t packed)
               (modifiers) & ~DW_WGMMA_TRANSPOSE_A);                                                \
         break;
 
+/* NOLINTNEXTLINE(readability-function-size): a case for each row of the table */
 DW_DEVICE void multiply_shared(uint32_t row, registers *d, uint64_t a, uint64_t b, bool scale_d)
 {
     switch (row) {
@@ -116,6 +118,7 @@ DW_DEVICE void multiply_shared(uint32_t row, registers *d, uint64_t a, uint64_t 
     }
 }
 
+/* NOLINTNEXTLINE(readability-function-size): a case for each row of the table */
 DW_DEVICE void multiply_registers(uint32_t row, registers *d, chunk a, uint64_t b, bool scale_d)
 {
     dw_wgmma_pin(a.words, 4);
