@@ -3,8 +3,8 @@
 #ifndef DW_HOST_CHOICE_H
 #define DW_HOST_CHOICE_H
 
+#include "engine/conclusion.h"
 #include "engine/machine.h"
-#include "search/conclusion.h"
 
 typedef enum dw_fate { DW_FATE_CHECKED, DW_FATE_UNCHECKED, DW_FATE_SKIPPED } dw_fate;
 

@@ -2,8 +2,8 @@
 #ifndef DW_HOST_OUTCOME_H
 #define DW_HOST_OUTCOME_H
 
+#include "engine/conclusion.h"
 #include "engine/diagnosis.h"
-#include "search/conclusion.h"
 
 /* Forgets the calling thread's earlier findings. */
 void dw_outcome_reset(void);

@@ -2,8 +2,8 @@
 #ifndef DW_REPORT_ANNOUNCE_H
 #define DW_REPORT_ANNOUNCE_H
 
+#include "engine/conclusion.h"
 #include "report/render.h"
-#include "search/conclusion.h"
 
 /* Returns the report, which is empty for a suppressed finding. */
 dw_rendering dw_announce_finding(const dw_report_context *context, const dw_diagnosis *diagnosis,

@@ -7,8 +7,8 @@
 #ifndef DW_SEARCH_FIRST_H
 #define DW_SEARCH_FIRST_H
 
+#include "engine/conclusion.h"
 #include "engine/machine.h"
-#include "search/conclusion.h"
 
 /* Its findings and output are those that one worker would give. The run's sample may grow. */
 void dw_run_first_schedule(dw_run *run, dw_diagnoses *diagnoses);

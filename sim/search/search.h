@@ -6,7 +6,7 @@
 #ifndef DW_SEARCH_SEARCH_H
 #define DW_SEARCH_SEARCH_H
 
-#include "search/conclusion.h"
+#include "engine/conclusion.h"
 #include "search/trial.h"
 
 /* Runs a launch. The caller releases the conclusion's `replay_file`. */

@@ -21,6 +21,7 @@ if(NOT DRYWARP_PYTHON)
   return()
 endif()
 add_test(NAME docs.can_fail COMMAND ${DRYWARP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/can_fail.py)
+add_test(NAME docs.rooms COMMAND ${DRYWARP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/rooms.py)
 
 # The reports shown need hooks, which a sanitizer build lacks, and names from libdw.
 if(NOT TARGET drywarp_hooks OR NOT DRYWARP_INSTALL)

@@ -1,6 +1,6 @@
 /* What the schedules of one launch showed. */
-#ifndef DW_SEARCH_CONCLUSION_H
-#define DW_SEARCH_CONCLUSION_H
+#ifndef DW_ENGINE_CONCLUSION_H
+#define DW_ENGINE_CONCLUSION_H
 
 #include <drywarp/findings.h>
 
