@@ -4,6 +4,7 @@
 
 #include "cluster.cuh"
 #include "grid.cuh"
+#include "wait_limit.cuh"
 #include "warp.cuh"
 
 namespace dw_hw
@@ -146,14 +147,17 @@ DW_HW_FUNCTION bool poll_with_hint(uint32_t bar, uint64_t operand, uint32_t hint
 template <dw_wait_operand By, dw_order Order, dw_scope Scope>
 DW_HW_FUNCTION void block(uint32_t bar, uint64_t operand)
 {
+    const wait_limit limit;
     if constexpr (target_sm >= 90) {
         while (!poll<DW_WAIT_TRY, By, Order, Scope>(bar, operand)) {
+            limit.enforce();
         }
     } else {
         constexpr uint32_t first_sleep_ns = 16;
         constexpr uint32_t longest_sleep_ns = 512;
         for (uint32_t ns = first_sleep_ns; !poll<DW_WAIT_TEST, By, Order, Scope>(bar, operand);
              ns = min(2 * ns, longest_sleep_ns)) {
+            limit.enforce();
             op_nanosleep(ns);
         }
     }

@@ -9,6 +9,7 @@
 #include "debug.cuh"
 #include "grid.cuh"
 #include "memory.cuh"
+#include "wait_limit.cuh"
 
 #include <drywarp/detail/shmem_forms.h>
 
@@ -230,8 +231,10 @@ DW_HW_FUNCTION uint64_t op_shmem_wait(const volatile void *word, dw_shmem_compar
                                       uint64_t value)
 {
     const void *const own = remote(word, DW_TYPE_BYTES(Type), op_shmem_my_pe());
+    const wait_limit limit;
     uint64_t seen;
     do {
+        limit.enforce();
         seen = load_acquire<Type>(own);
     } while (!dw_shmem_holds(Type, seen, comparison, value));
     return seen;
