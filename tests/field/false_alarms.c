@@ -1,17 +1,20 @@
 /* Correct kernels that other checkers have objected to. */
 #include "field.h"
 
+typedef struct state {
+    uint32_t position, count;
+} state;
+
 typedef struct two_states {
-    struct state {
-        uint32_t position, count;
-    } first, second;
+    state first, second;
 } two_states;
 
 DW_KERNEL_WITH_SHARED(struct_by_warp, pair_args, args, two_states, states)
 {
-    struct state *own = dw_warpid() == 0 ? &states->first : &states->second;
+    state *own = dw_warpid() == 0 ? &states->first : &states->second;
     if (dw_laneid() == 0) {
-        *own = (struct state){dw_warpid(), 1};
+        const state start = {dw_warpid(), 1};
+        *own = start;
         own->position += own->count;
     }
     dw_syncwarp(DW_FULL_MASK);

@@ -1,19 +1,36 @@
-/* Bugs from public reports, each reduced to a pair. docs/field-bugs.md credits the reports. */
+/* Bugs from public reports, each reduced to a pair. docs/field-bugs.md credits the reports.
+ * All but main.c also builds for a GPU, for tests/comparison. */
 #ifndef TESTS_FIELD_H
 #define TESTS_FIELD_H
 
-#include "pairs/scratch.h"
+#include "pairs/steps.h"
 
 typedef struct field_bug {
     const char *name; /* of its row in the manual */
-    pair pair;
+    struct pair pair;
     const char *strict;           /* the faulty form's findings under --strict, if they differ */
     uint32_t wrong[PAIR_RESULTS]; /* what a faulty form with no error leaves, if it is wrong */
+    const char *not_on_gpu;       /* why it must not, or need not, run on a Hopper GPU */
 } field_bug;
 
 /* Each ends with a row that has no name. */
 extern const field_bug mbarrier_bugs[], ring_bugs[], cluster_bugs[], barrier_bugs[], memory_bugs[],
     matrix_bugs[], store_bugs[], tensor_bugs[], wgmma_bugs[], pe_bugs[], false_alarms[], idioms[];
+
+/* The rows of all those tables in turn, and then NULL. */
+const field_bug *field_bug_at(size_t index);
+
+/* Values of `not_on_gpu`. */
+#define MAY_HANG "It may block for good in a barrier or collective, where no clock can end the wait"
+#define OTHER_TARGET "It is about a target other than Hopper"
+#define NEEDS_NETWORK "It needs a network; on one GPU a put is a plain store"
+
+/* A polling loop, which on a GPU has the limit of a blocking wait. */
+#ifdef __CUDACC__
+#define POLL_WHILE(condition) for (const dw_hw::wait_limit limit; (condition); limit.enforce())
+#else
+#define POLL_WHILE(condition) while (condition)
+#endif
 
 /* What else may be found once a thread has lost step with an mbarrier's phases. */
 #define OUT_OF_STEP "?mbarrier-lapped; ?mbarrier-phase; ?deadlock"

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "engine/kinds.h"
+#include "harness/pair.h"
 
 enum { FIXED_SCHEDULES = 200, MOST_BUGS = 128, CELL_SIZE = 128, ROW_SIZE = 512 };
 
@@ -144,15 +145,11 @@ static void manual_has_no_other_rows(void **state)
 
 int main(void)
 {
-    static const field_bug *const tables[] = {
-        mbarrier_bugs, ring_bugs,  cluster_bugs, barrier_bugs, memory_bugs, matrix_bugs, store_bugs,
-        tensor_bugs,   wgmma_bugs, pe_bugs,      false_alarms, idioms,      NULL};
     static struct CMUnitTest tests[MOST_BUGS + 1];
     static size_t count;
-    for (size_t i = 0; tables[i] != NULL; i++) {
-        for (const field_bug *bug = tables[i]; bug->name != NULL && count < MOST_BUGS; bug++) {
-            tests[count++] = (struct CMUnitTest){bug->name, test_bug, NULL, NULL, (void *)bug};
-        }
+    for (; field_bug_at(count) != NULL && count < MOST_BUGS; count++) {
+        const field_bug *bug = field_bug_at(count);
+        tests[count] = (struct CMUnitTest){bug->name, test_bug, NULL, NULL, (void *)bug};
     }
     tests[count] = (struct CMUnitTest)cmocka_unit_test_prestate(manual_has_no_other_rows, &count);
     return _cmocka_run_group_tests("field", tests, count + 1, NULL, NULL) != 0;

@@ -147,7 +147,7 @@ const field_bug mbarrier_bugs[] = {
      .threads = 32 * (READERS + 1), .results = {32 * READERS * SUM_TO(MESSAGES)},
      .findings = "race @post @collect; ?mbarrier-overrun; " OUT_OF_STEP}},
     {"election-of-one", .pair = {&election_of_one, .threads = 32, .results = {SUM_TO(32)},
-     .findings = "deadlock @elect @wait"}},
+     .findings = "deadlock @elect @wait"}, .not_on_gpu = MAY_HANG},
     {"one-lane-arrives", .pair = {&one_lane_arrives, FIX_WITH_SYNCWARP, .threads = 64,
      .results = {32 * SUM_TO(32)}, .findings = "race @store @sum"}},
     {"every-lane-arrives", .pair = {&one_lane_arrives, FIX_WITH_COUNT, .threads = 64,

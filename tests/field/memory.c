@@ -17,7 +17,7 @@ DW_KERNEL(head_published_early, pair_args, args)
         }
         return;
     }
-    while (thread == 0 && dw_ld_acquire(&args->out[FLAG], DW_SCOPE_SYS) == 0) {
+    POLL_WHILE (thread == 0 && dw_ld_acquire(&args->out[FLAG], DW_SCOPE_SYS) == 0) {
     }
     dw_syncthreads();
     tally(args, args->out[PAYLOAD + thread]); /* @load */
@@ -28,7 +28,7 @@ DW_KERNEL(counter_cleared_early, pair_args, args)
 {
     uint32_t *counter = &args->out[1];
     dw_red_explicit(DW_ADD, counter, 1U, DW_RELEASE, DW_SCOPE_GPU);
-    while (dw_ld_acquire(counter, DW_SCOPE_GPU) < 2) { /* @spin */
+    POLL_WHILE (dw_ld_acquire(counter, DW_SCOPE_GPU) < 2) { /* @spin */
     }
     if (args->faulty ? dw_ctaid().x == 0 : dw_atom_add(counter, 1U) == 3) {
         dw_st_release(counter, 0U, DW_SCOPE_GPU);
@@ -48,7 +48,8 @@ DW_DEVICE void advance(const pair_args *args, uint32_t *index, uint32_t value)
 
 DW_DEVICE void await_index(const pair_args *args, const uint32_t *index, uint32_t least)
 {
-    while ((args->faulty ? dw_ld_volatile(index) : dw_ld_acquire(index, DW_SCOPE_CTA)) < least) {
+    POLL_WHILE ((args->faulty ? dw_ld_volatile(index) : dw_ld_acquire(index, DW_SCOPE_CTA)) <
+                least) {
     }
 }
 

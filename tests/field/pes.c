@@ -18,11 +18,11 @@ typedef struct pe_args {
 
 static dw_status launch_on_pes(const dw_kernel *kernel, dw_launch_config config, pair_args args)
 {
-    const pe_args given = {args.faulty, args.in, args.out,
-                           dw_shmem_malloc((uint32_t)config.pes, sizeof(exchange))};
+    void *symmetric = dw_shmem_malloc((uint32_t)config.pes, sizeof(exchange));
+    const pe_args given = {args.faulty, args.in, args.out, (exchange *)symmetric};
     const dw_status status = dw_launch(kernel, &config, &given);
-    assert_int_equal(dw_shmem_free(given.symmetric), DW_OK);
-    return status;
+    const dw_status freed = dw_shmem_free(symmetric);
+    return freed == DW_OK ? status : freed;
 }
 
 DW_KERNEL(update_lands_after_reset, pe_args, args)
@@ -102,13 +102,14 @@ DW_KERNEL(quiet_after_barrier, pe_args, args)
 /* clang-format off */
 const field_bug pe_bugs[] = {
     {"update-lands-after-reset", .pair = {&update_lands_after_reset, ON_PES(2), .results = {1},
-     .findings = "async-race @update @reset"}},
+     .findings = "async-race @update @reset"}, .not_on_gpu = NEEDS_NETWORK},
     {"signals-overtake", .pair = {&signals_overtake, ON_PES(2),
-     .results = {SIGNAL_ROUNDS, SIGNAL_ROUNDS}, .findings = "deadlock @await_round"}},
+     .results = {SIGNAL_ROUNDS, SIGNAL_ROUNDS}, .findings = "deadlock @await_round"},
+     .not_on_gpu = NEEDS_NETWORK},
     {"one-counter-for-chunks", .pair = {&one_counter_for_chunks, ON_PES(2),
-     .results = {SUM_TO(2 * CHUNK_WORDS)}, .findings = "async-race @send @sum"}},
+     .results = {SUM_TO(2 * CHUNK_WORDS)}, .findings = "async-race @send @sum"}, .not_on_gpu = NEEDS_NETWORK},
     {"quiet-after-barrier", .pair = {&quiet_after_barrier, ON_PES(4),
-     .results = {SUM_TO(CHUNK_WORDS)}, .findings = "async-race @put @sum"}},
+     .results = {SUM_TO(CHUNK_WORDS)}, .findings = "async-race @put @sum"}, .not_on_gpu = NEEDS_NETWORK},
     {0},
 };
 /* clang-format on */

@@ -101,7 +101,7 @@ DW_KERNEL_WITH_SHARED(retry_polls_wrong_stage, pair_args, args, ring, r)
     }
     bool ready = false;
     for (uint32_t step = 0; step < STEPS; step++) {
-        while (!ready) {
+        POLL_WHILE (!ready) {
             ready = try_step(r, args->faulty ? 0 : step % STAGES, step);
         }
         ready = step + 1 < STEPS && try_step(r, (step + 1) % STAGES, step + 1);

@@ -19,8 +19,8 @@ dw_status launch_with_map(const dw_kernel *kernel, dw_launch_config config, pair
     if (status != DW_OK) {
         return status;
     }
-    assert_int_equal(dw_memcpy_to_device(map_of(&args), &map, sizeof map), DW_OK);
-    return dw_launch(kernel, &config, &args);
+    const dw_status copied = dw_memcpy_to_device(map_of(&args), &map, sizeof map);
+    return copied == DW_OK ? dw_launch(kernel, &config, &args) : copied;
 }
 
 static dw_tensor_map_config halves(pair_args args, uint32_t box_rows, dw_swizzle swizzle)
@@ -90,8 +90,8 @@ const field_bug tensor_bugs[] = {
      .launch = launch_swizzled, .results = {FIRST_COLUMN},
      .findings = "warning swizzle-alignment @load"}},
     {"swizzle-narrower-than-row", .pair = {&read_swizzled_column, BY_OFFSET, .threads = ROWS,
-     .launch = launch_too_narrow, .results = {FIRST_COLUMN}, .on_host = true,
-     .status = DW_ERROR_INVALID_ARGUMENT, .findings = "invalid-argument @encode"}},
+     .launch = launch_too_narrow, .status = DW_ERROR_INVALID_ARGUMENT, .on_host = true,
+     .results = {FIRST_COLUMN}, .findings = "invalid-argument @encode"}},
     {0},
 };
 /* clang-format on */

@@ -95,12 +95,12 @@ typedef struct widest_operands {
 DW_KERNEL_WITH_SHARED(operand_at_the_end, pair_args, args, widest_operands, t)
 {
     float sums[DW_WGMMA_ACCUMULATORS(DW_WGMMA_F32_F16, 256)];
-    fill_operand(t->b, COUNT(t->b), TWO_F16_ONES);
-    fill_operand(t->a, COUNT(t->a), TWO_F16_ONES);
+    fill_operand(t->b, 32 * B_WORDS, TWO_F16_ONES);
+    fill_operand(t->a, A_WORDS, TWO_F16_ONES);
     dw_wgmma_fence();
     dw_wgmma_ss(DW_WGMMA_F32_F16, 256, sums, operand(t->a), operand(t->b), false);
     finish_products();
-    tally(args, (uint32_t)sums[COUNT(sums) - 1]);
+    tally(args, (uint32_t)sums[sizeof sums / sizeof *sums - 1]);
 }
 
 /* clang-format off */

@@ -27,16 +27,10 @@ static pair_args make_args(const pair *tested, bool faulty)
 
 static dw_status launch(const pair *tested, uint64_t seed, pair_args args)
 {
-    dw_launch_config config = tested->options;
-    config.grid.x = tested->ctas + (tested->ctas == 0);
-    config.block.x = tested->threads + (tested->threads == 0);
-    config.cluster.x = tested->cluster;
+    dw_launch_config config = config_of_pair(tested);
     config.seed = seed;
     config.replay_dir = config.replay_dir != NULL ? config.replay_dir : REPLAY_DIRECTORY;
-    if (tested->launch != NULL) {
-        return tested->launch(tested->kernel, config, args);
-    }
-    return dw_launch(tested->kernel, &config, &args); /* @launch */
+    return launch_pair(tested, config, args);
 }
 
 static void assert_outcome(const pair *tested, dw_status status)

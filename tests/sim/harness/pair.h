@@ -3,38 +3,8 @@
 #ifndef TESTS_SIM_PAIR_H
 #define TESTS_SIM_PAIR_H
 
+#include "harness/row.h"
 #include "harness/testing.h"
-
-enum { PAIR_WORDS = 4096, PAIR_RESULTS = 4 };
-
-typedef struct pair_args {
-    bool faulty;
-    uint32_t variant;
-    uint32_t *in;  /* PAIR_WORDS of them; in[i] is i + 1 */
-    uint32_t *out; /* as many, all 0 */
-} pair_args;
-
-typedef struct pair {
-    const dw_kernel *kernel;
-    uint32_t variant;
-    uint32_t ctas; /* 0 means 1, here and in the next two */
-    uint32_t threads;
-    uint32_t cluster;
-    dw_launch_config options;
-
-    /* Takes the place of dw_launch, where the fault is in host code. */
-    dw_status (*launch)(const dw_kernel *kernel, dw_launch_config config, pair_args args);
-    const char *skip;   /* why this build cannot run the pair */
-    uint32_t seeds;     /* for a slow pair, fewer than the default */
-    dw_verdict verdict; /* the twin's, if the test is about it */
-
-    const char *report; /* for assert_report; NULL for a correct kernel with no faulty form */
-    dw_status status;   /* of the faulty form, if not DW_ERROR_KERNEL */
-    bool on_host;       /* the finding belongs to no launch, so it leaves the verdict alone */
-    uint32_t results[PAIR_RESULTS]; /* what the twin leaves at the start of `out` */
-
-    const char *findings; /* for assert_findings, in place of a report; "" if there are none */
-} pair;
 
 /* Values of `skip`. */
 #define NEEDS_HOOKS (DW_HAS_HOOKS ? NULL : "this build has no hooks")
