@@ -52,3 +52,6 @@ endif()
 if(DRYWARP_TESTS)
   add_subdirectory(tests)
 endif()
+if(DRYWARP_TESTS OR DRYWARP_PROGRAMS)
+  add_subdirectory(tests/comparison) # it also runs where there is no cmocka
+endif()
