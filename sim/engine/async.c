@@ -43,6 +43,9 @@ void dw_async_land_head(dw_async_queue *queue)
     dw_async *operation = queue->head;
     dw_cluster *cluster = operation->issuer.thread->cluster;
     queue->head = operation->next;
+    for (size_t line = 0; line < 2; line++) {
+        __builtin_prefetch((const void *)((uintptr_t)queue->head + line * DW_CACHE_LINE));
+    }
     cluster->in_flight--;
     cluster->polls.progress++;
     DW_OBSERVE(cluster->run, async_lands, operation);

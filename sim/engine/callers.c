@@ -10,10 +10,7 @@ __attribute__((noinline)) dw_parting dw_where_threads_parted(const dw_thread *fi
     }
     const dw_frame *a = first->callers;
     const dw_frame *b = second->callers;
-    while (a != NULL && b != NULL && dw_is_frame(first, a->caller, a) &&
-           dw_is_frame(second, b->caller, b)) {
-        a = a->caller;
-        b = b->caller;
+    while (a != NULL && b != NULL) {
         if (a->return_address != b->return_address) {
             const dw_run *run = first->cluster->run;
             const bool are_calls = dw_is_constant(run, (uintptr_t)a->return_address, 1) &&
@@ -22,6 +19,8 @@ __attribute__((noinline)) dw_parting dw_where_threads_parted(const dw_thread *fi
                                             dw_where_called(b->return_address)}
                              : (dw_parting){0};
         }
+        a = dw_is_frame(first, a->caller, a) ? a->caller : NULL;
+        b = dw_is_frame(second, b->caller, b) ? b->caller : NULL;
     }
     return (dw_parting){0};
 }

@@ -13,12 +13,13 @@ typedef struct dw_frame {
     const void *return_address;
 } dw_frame;
 
-/* The chain ends in the emulator, whose register may hold anything. */
+/* The chain ends before the kernel's entry, which all threads reach alike. An optimised function on
+ * the way may have put anything in the register. */
 static inline bool dw_is_frame(const dw_thread *thread, const dw_frame *candidate,
                                const dw_frame *callee)
 {
     const uintptr_t address = (uintptr_t)candidate;
-    return address > (uintptr_t)callee && address <= thread->stack_top - sizeof(dw_frame) &&
+    return address > (uintptr_t)callee && address < thread->entry_frame &&
            address % alignof(dw_frame) == 0;
 }
 
@@ -28,10 +29,14 @@ enum { DW_CALLER_WEIGHT = 1000003 };
 static inline uint64_t dw_note_callers(dw_thread *self, const dw_frame *instruction)
 {
     uint64_t digest = self->where;
-    self->callers = instruction;
-    for (const dw_frame *frame = instruction;
-         instruction != NULL && dw_is_frame(self, frame->caller, frame); frame = frame->caller) {
-        digest = digest * DW_CALLER_WEIGHT + (uintptr_t)frame->caller->return_address;
+    self->callers = NULL;
+    if (instruction != NULL && dw_is_frame(self, instruction->caller, instruction)) {
+        const dw_frame *frame = instruction;
+        self->callers = frame->caller;
+        do {
+            frame = frame->caller;
+            digest = digest * DW_CALLER_WEIGHT + (uintptr_t)frame->return_address;
+        } while (dw_is_frame(self, frame->caller, frame));
     }
     return digest;
 }

@@ -171,13 +171,14 @@ struct dw_thread {
 
     dw_wait wait;
     dw_cta *cta;
-    dw_stack *stack; /* NULL before the first step and after the last */
-    dw_thread *next; /* in the list that it waits on */
-    uintptr_t stack_top;
-    const struct dw_frame *callers; /* in an aligned collective */
-
-    dw_thread **parked_link; /* what points to it, while it is parked */
     struct dw_isa_thread *isa;
+    uintptr_t stack_top;
+    uintptr_t entry_frame;          /* its kernel's other frames lie below this */
+    const struct dw_frame *callers; /* in an aligned collective: the frame that called it */
+
+    dw_stack *stack;          /* NULL before the first step and after the last */
+    dw_thread *next;          /* in the list that it waits on */
+    dw_thread **parked_link;  /* what points to it, while it is parked */
     dw_wait last_poll;        /* what a sleep in its polling loop stands for */
     dw_where last_poll_where; /* DW_NOWHERE if it has slept since */
     struct dw_last_move *last_move;

@@ -145,12 +145,19 @@ static bool is_last_of_cluster(const dw_thread *self)
            self->warp->live == 1U << self->lane;
 }
 
+/* No function that the caller calls has its frame above this. */
+__attribute__((noinline)) static uintptr_t frame_of_callee(void)
+{
+    return (uintptr_t)__builtin_frame_address(0);
+}
+
 static void thread_main(void)
 {
     dw_fiber_started();
     dw_thread *self = dw_current;
     dw_cluster *cluster = self->cluster;
     const dw_run *run = cluster->run;
+    self->entry_frame = frame_of_callee();
     run->kernel->entry(run->args, self->cta->window + run->shared_begin);
     if (dw_is_probing(self)) {
         dw_probe_meets_step(self);

@@ -64,12 +64,12 @@ static inline void dw_require_scope(const dw_thread *self, dw_scope scope)
 /* Checks an array that stands for registers. The kernel may keep it anywhere. */
 void dw_access_registers(dw_thread *self, const void *registers, size_t bytes, dw_access_kind kind);
 
-/* Whether that would have nothing to do for the thread, and an array of up to 16 bytes. */
-static inline bool dw_are_plain_registers(const dw_thread *self, const void *registers)
+/* Whether 16 bytes from there are on the thread's stack. Unless that is watched, they need no
+ * check. */
+static inline bool dw_fits_own_stack(const dw_thread *self, const void *registers)
 {
     const uintptr_t bottom = self->stack_floor - DW_STACK_RESERVE;
-    return (uintptr_t)registers - bottom <= self->stack_top - bottom - 16 &&
-           !dw_watches_stack(self);
+    return (uintptr_t)registers - bottom <= self->stack_top - bottom - 16;
 }
 
 extern const dw_exit_handlers dw_isa_exit_handlers;

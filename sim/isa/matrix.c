@@ -19,8 +19,8 @@ void dw_require_full_warp(const dw_warp *warp, const dw_meeting *meeting)
     }
 }
 
-static inline void rows_to_registers(const dw_matrix_rows *rows, uint32_t lane, size_t matrices,
-                                     bool transpose, uint32_t *registers)
+DW_INLINE void rows_to_registers(const dw_matrix_rows *rows, uint32_t lane, size_t matrices,
+                                 bool transpose, uint32_t *registers)
 {
     const dw_cell low = dw_ldmatrix_cell(lane, 0, transpose);
     const dw_cell high = dw_ldmatrix_cell(lane, 1, transpose);
@@ -29,7 +29,10 @@ static inline void rows_to_registers(const dw_matrix_rows *rows, uint32_t lane, 
 #pragma GCC unroll 4
     for (size_t matrix = 0; matrix < matrices; matrix++) {
         const size_t first = matrix * MATRIX_ROWS * MATRIX_ROWS;
-        const uint32_t word = lows[first] | (uint32_t)highs[first] << 16;
+        uint32_t word = lows[first] | (uint32_t)highs[first] << 16;
+        if (!transpose) { /* the halves are neighbours, and hosts are little-endian */
+            memcpy(&word, &lows[first], sizeof word);
+        }
         memcpy(&registers[matrix], &word, sizeof word);
     }
 }
@@ -46,29 +49,62 @@ static void registers_to_rows(const uint32_t *registers, uint32_t lane, size_t m
     }
 }
 
-/* A lane brings the address of its row, and a meeting's qualifiers count the matrices. */
-static inline dw_place locate_row(const dw_thread *thread, const char *what)
+/* A meeting's qualifiers. */
+static uint64_t form_of(uint32_t matrices, bool transpose)
 {
-    return dw_locate(thread, *(const dw_address *)thread->operands,
+    return matrices * 2 + transpose;
+}
+
+static size_t rows_of(const dw_meeting *meeting)
+{
+    return meeting->qualifiers / 2 * MATRIX_ROWS;
+}
+
+DW_INLINE dw_place locate_row(const dw_warp *warp, size_t lane, const char *what)
+{
+    return dw_locate(&warp->lanes[lane], warp->isa->rows[lane],
                      (dw_demand){what, ROW_BYTES, ROW_BYTES, DW_SPACE_OWN_SHARED});
 }
 
-static void complete_ldmatrix(dw_warp *warp, const dw_meeting *meeting)
+DW_INLINE void deal(const dw_warp *warp, size_t matrices, bool transpose)
+{
+    const dw_matrix_rows *rows = &warp->isa->loaded;
+    const dw_thread *lanes = warp->lanes;
+#pragma GCC unroll 4
+    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        if (lanes[lane].operands != NULL) {
+            rows_to_registers(rows, lane, matrices, transpose, lanes[lane].operands);
+        }
+    }
+}
+
+static void load_rows(dw_warp *warp, size_t rows)
 {
     static const dw_access load = {.kind = DW_READ};
-    dw_require_full_warp(warp, meeting);
     const dw_run *run = warp->cta->cluster->run;
-    const size_t rows = meeting->qualifiers * MATRIX_ROWS;
     for (size_t lane = 0; lane < rows; lane++) {
-        dw_thread *thread = &warp->lanes[lane];
-        const dw_place place = locate_row(thread, "an `ldmatrix` row");
-        DW_OBSERVE(run, lane_access, thread, &place, DW_BANK_MATRIX);
-        dw_touch(thread, &place, &load);
+        const dw_place place = locate_row(warp, lane, "an `ldmatrix` row");
+        DW_OBSERVE(run, lane_access, &warp->lanes[lane], &place, DW_BANK_MATRIX);
+        dw_touch(&warp->lanes[lane], &place, &load);
         memcpy(&warp->isa->loaded.elements[lane * MATRIX_ROWS], place.host, ROW_BYTES);
     }
     /* Turing faults on a bad address even in a lane that supplies no row. */
     for (size_t lane = rows; run->target->sm == 75 && lane < DW_WARP_SIZE; lane++) {
-        locate_row(&warp->lanes[lane], "on sm_75, even an unused `ldmatrix` row");
+        locate_row(warp, lane, "on sm_75, even an unused `ldmatrix` row");
+    }
+}
+
+static void complete_ldmatrix(dw_warp *warp, const dw_meeting *meeting)
+{
+    dw_require_full_warp(warp, meeting);
+    load_rows(warp, rows_of(meeting));
+    /* With constants, a lane's share is a few moves. */
+    if (meeting->qualifiers == form_of(MOST_MATRICES, false)) {
+        deal(warp, MOST_MATRICES, false);
+    } else if (meeting->qualifiers == form_of(MOST_MATRICES, true)) {
+        deal(warp, MOST_MATRICES, true);
+    } else {
+        deal(warp, meeting->qualifiers / 2, meeting->qualifiers % 2 != 0);
     }
     dw_part(warp, meeting, false);
 }
@@ -81,19 +117,15 @@ void dw_op_ldmatrix(const dw_site *site, uint32_t matrices, bool transpose, uint
     if (self == NULL) {
         return;
     }
-    const dw_tray *tray = dw_tray_of(self);
-    dw_meet(self, &ldmatrix, matrices, DW_FULL_MASK, DW_CALLERS(self), &row);
-    if (!dw_are_plain_registers(self, registers)) {
-        dw_access_registers(self, registers, matrices * sizeof *registers, DW_WRITE);
+    dw_tray_of(self)->rows[self->lane] = row;
+    const uint64_t callers = DW_CALLERS(self);
+    if (dw_fits_own_stack(self, registers) && !dw_watches_stack(self)) {
+        dw_meet(self, &ldmatrix, form_of(matrices, transpose), DW_FULL_MASK, callers, registers);
+        return;
     }
-    /* With constants, this is a few moves. */
-    if (matrices != MOST_MATRICES) {
-        rows_to_registers(&tray->loaded, self->lane, matrices, transpose, registers);
-    } else if (transpose) {
-        rows_to_registers(&tray->loaded, self->lane, MOST_MATRICES, true, registers);
-    } else {
-        rows_to_registers(&tray->loaded, self->lane, MOST_MATRICES, false, registers);
-    }
+    dw_meet(self, &ldmatrix, form_of(matrices, transpose), DW_FULL_MASK, callers, NULL);
+    dw_access_registers(self, registers, matrices * sizeof *registers, DW_WRITE);
+    rows_to_registers(&self->warp->isa->loaded, self->lane, matrices, transpose, registers);
 }
 
 /* A row counts as written by the lane that gives its address. */
@@ -101,8 +133,8 @@ static void complete_stmatrix(dw_warp *warp, const dw_meeting *meeting)
 {
     static const dw_access store = {.kind = DW_WRITE};
     dw_require_full_warp(warp, meeting);
-    for (size_t lane = 0; lane < meeting->qualifiers * MATRIX_ROWS; lane++) {
-        const dw_place place = locate_row(&warp->lanes[lane], "an `stmatrix` row");
+    for (size_t lane = 0; lane < rows_of(meeting); lane++) {
+        const dw_place place = locate_row(warp, lane, "an `stmatrix` row");
         DW_OBSERVE(warp->cta->cluster->run, lane_access, &warp->lanes[lane], &place,
                    DW_BANK_MATRIX);
         dw_touch(&warp->lanes[lane], &place, &store);
@@ -121,8 +153,10 @@ void dw_op_stmatrix(const dw_site *site, uint32_t matrices, bool transpose, dw_a
     }
     dw_require_sm(self, 90, stmatrix.name);
     dw_access_registers(self, registers, matrices * sizeof *registers, DW_READ);
-    registers_to_rows(registers, self->lane, matrices, transpose, &dw_tray_of(self)->given);
-    dw_meet(self, &stmatrix, matrices, DW_FULL_MASK, DW_CALLERS(self), &row);
+    dw_tray *tray = dw_tray_of(self);
+    tray->rows[self->lane] = row;
+    registers_to_rows(registers, self->lane, matrices, transpose, &tray->given);
+    dw_meet(self, &stmatrix, form_of(matrices, transpose), DW_FULL_MASK, DW_CALLERS(self), NULL);
 }
 
 static void complete_movmatrix(dw_warp *warp, const dw_meeting *meeting)

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "engine/address.h"
 #include "engine/cluster.h"
 #include "engine/meeting.h"
 #include "tensor/mma.h"
@@ -17,11 +18,15 @@ typedef struct dw_matrix_rows {
 } dw_matrix_rows;
 
 /* Where lanes leave their operands before a meeting, and fetch their results after it. Only a
- * meeting of all 32 writes results, so they last until the slowest lane has fetched its own. */
+ * meeting of all 32 writes results, so they last until the slowest lane has fetched its own. A lane
+ * whose array for them needs no checks may instead bring that to the meeting, and have it filled:
+ * its instruction then ends in the switch, which saves a return that the processor cannot predict.
+ */
 typedef struct dw_isa_warp {
     dw_mma_registers registers;
     dw_matrix_rows given;
     dw_matrix_rows loaded;
+    dw_address rows[DW_WARP_SIZE];
     /* The latest mma.sync's form, which is modelled, and its operands' sizes; at first, zeros. */
     uint32_t words[DW_MMA_OPERANDS];
     dw_mma_form form;

@@ -15,6 +15,13 @@ static void complete_mma(dw_warp *warp, const dw_meeting *meeting)
     }
     dw_mma_compute_in(state->mma_workspace, (dw_mma_form)meeting->qualifiers,
                       cluster->run->target->sm, &warp->isa->registers);
+    const dw_tray *tray = warp->isa;
+    const dw_thread *lanes = warp->lanes;
+    for (uint32_t lane = 0; lane < DW_WARP_SIZE; lane++) {
+        if (lanes[lane].operands != NULL) {
+            dw_fetch_result(tray, lane, lanes[lane].operands, usual_words[DW_MMA_D]);
+        }
+    }
     dw_part(warp, meeting, false);
 }
 
@@ -43,15 +50,17 @@ __attribute__((noinline)) static void adopt_form(const dw_thread *self, dw_tray 
 static const dw_collective mma = {"mma.sync", complete_mma, false};
 
 __attribute__((noinline)) static void take_part(dw_thread *self, dw_mma_form form, uint64_t callers,
-                                                void *d, const void *const *inputs)
+                                                void *d, const void *a, const void *b,
+                                                const void *c)
 {
+    const void *inputs[] = {[DW_MMA_A] = a, [DW_MMA_B] = b, [DW_MMA_C] = c};
     dw_tray *tray = dw_tray_of(self);
     if (tray->form != form || tray->words[DW_MMA_D] == 0) {
         adopt_form(self, tray, form);
     }
     const size_t d_words = tray->words[DW_MMA_D]; /* a quicker lane may change the tray's form */
     for (dw_mma_operand operand = DW_MMA_A; operand <= DW_MMA_C; operand++) {
-        const void *from = inputs[operand - DW_MMA_A];
+        const void *from = inputs[operand];
         dw_access_registers(self, from, tray->words[operand] * sizeof(uint32_t), DW_READ);
         dw_leave_operand(tray, self->lane, operand, from, tray->words[operand]);
     }
@@ -71,18 +80,17 @@ execute(const dw_site *site, dw_mma_form form, void *d, const void *a, const voi
     }
     const uint64_t callers = DW_CALLERS(self);
     dw_tray *tray = self->warp->isa;
-    if (tray == NULL || tray->form != form || !tray->has_usual_words ||
-        !dw_are_plain_registers(self, a) || !dw_are_plain_registers(self, b) ||
-        !dw_are_plain_registers(self, c) || !dw_are_plain_registers(self, d)) {
-        take_part(self, form, callers, d, (const void *const[]){a, b, c});
+    if (tray == NULL || tray->form != form || !tray->has_usual_words || dw_watches_stack(self) ||
+        !dw_fits_own_stack(self, a) || !dw_fits_own_stack(self, b) || !dw_fits_own_stack(self, c) ||
+        !dw_fits_own_stack(self, d)) {
+        take_part(self, form, callers, d, a, b, c);
         return;
     }
     const uint32_t lane = self->lane;
     dw_leave_operand(tray, lane, DW_MMA_A, a, usual_words[DW_MMA_A]);
     dw_leave_operand(tray, lane, DW_MMA_B, b, usual_words[DW_MMA_B]);
     dw_leave_operand(tray, lane, DW_MMA_C, c, usual_words[DW_MMA_C]);
-    dw_meet(self, &mma, form, DW_FULL_MASK, callers, NULL);
-    dw_fetch_result(tray, lane, d, usual_words[DW_MMA_D]);
+    dw_meet(self, &mma, form, DW_FULL_MASK, callers, d);
 }
 
 void dw_op_mma_sync(const dw_site *site, dw_mma_form form, void *d, const void *a, const void *b,

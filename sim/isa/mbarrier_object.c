@@ -39,14 +39,20 @@ void dw_require_mbarrier(const dw_thread *self, const char *instruction, dw_orde
     }
 }
 
+static _Noreturn void reject_remote(const dw_thread *self, const void *host, const char *what)
+{
+    const dw_place place = dw_relocate(self, host, DW_SEAL_BYTES);
+    dw_fail(self, DW_KIND_MBARRIER_REMOTE, "%s needs a barrier of the caller's own CTA, not %s",
+            what, dw_name_place(&place, self->cta).text);
+}
+
 dw_place dw_mbarrier_locate(dw_thread *self, dw_address address, bool may_be_remote,
                             const char *what)
 {
     const dw_place place =
         dw_locate(self, address, (dw_demand){what, DW_SEAL_BYTES, DW_SEAL_BYTES, DW_SPACE_SHARED});
     if (place.cta != self->cta && !may_be_remote) {
-        dw_fail(self, DW_KIND_MBARRIER_REMOTE, "%s needs a barrier of the caller's own CTA, not %s",
-                what, dw_name_place(&place, self->cta).text);
+        reject_remote(self, place.host, what);
     }
     return place;
 }
@@ -59,13 +65,10 @@ static dw_mbarrier_state *state_at(const dw_place *place)
                          : NULL;
 }
 
-dw_mbarrier_state *dw_mbarrier_live_at(const dw_thread *self, const dw_place *place,
-                                       const char *what)
+__attribute__((cold, noinline)) static _Noreturn void
+reject_dead(const dw_thread *self, const dw_place *place, const char *what)
 {
-    dw_mbarrier_state *bar = state_at(place);
-    if (bar != NULL && bar->seal.live) {
-        return bar;
-    }
+    const dw_mbarrier_state *bar = state_at(place);
     dw_diagnosis *diagnosis =
         dw_blame(dw_actor_of(self), DW_KIND_MBARRIER_UNINITIALIZED, "%s uses %s, which %s", what,
                  dw_name_place(place, self->cta).text,
@@ -76,6 +79,16 @@ dw_mbarrier_state *dw_mbarrier_live_at(const dw_thread *self, const dw_place *pl
         dw_help(diagnosis, "invalidate it only after every thread has finished with it");
     }
     dw_cluster_abort(self->cluster);
+}
+
+dw_mbarrier_state *dw_mbarrier_live_at(const dw_thread *self, const dw_place *place,
+                                       const char *what)
+{
+    dw_mbarrier_state *bar = state_at(place);
+    if (bar == NULL || !bar->seal.live) {
+        reject_dead(self, place, what);
+    }
+    return bar;
 }
 
 void dw_mbarrier_before_signal(dw_thread *self, const dw_place *place, uint32_t effect)

@@ -32,8 +32,10 @@ static void gather_factors(const dw_mma_info *info, const dw_mma_registers *from
     }
 }
 
-/* In each 8 by 8 tile of C or D, lane l holds cells 2l and 2l + 1. */
-static void gather_tile(bool halves, const dw_warp_word *restrict words, uint32_t *restrict cells)
+/* In each 8 by 8 tile of C or D, lane l holds cells 2l and 2l + 1. Inlining would lose `restrict`,
+ * and with it the vector moves. */
+__attribute__((noinline)) static void gather_tile(bool halves, const dw_warp_word *restrict words,
+                                                  uint32_t *restrict cells)
 {
     if (halves) {
         for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
@@ -48,7 +50,8 @@ static void gather_tile(bool halves, const dw_warp_word *restrict words, uint32_
     }
 }
 
-static void scatter_tile(bool halves, const uint32_t *restrict cells, dw_warp_word *restrict words)
+__attribute__((noinline)) static void scatter_tile(bool halves, const uint32_t *restrict cells,
+                                                   dw_warp_word *restrict words)
 {
     if (halves) {
         for (size_t lane = 0; lane < DW_WARP_SIZE; lane++) {
