@@ -33,8 +33,9 @@ __attribute__((cold, noinline)) static void announce_pick(dw_cluster *cluster)
                schedule->ready_count > 0 ? schedule->ready[schedule->ready_count - 1] : NULL);
 }
 
-/* The stack of the thread that follows the one at `top`, and the state of the one after that. */
-static inline void prefetch_below(dw_thread *const *top)
+/* The stack of the thread that follows the one at `top`, and the state of the one after that. gcc
+ * drops calls to a function that only prefetches, unless it must inline it. */
+DW_INLINE void prefetch_below(dw_thread *const *top)
 {
     const uint8_t *context = top[-1]->fiber.context;
 #pragma GCC unroll 4

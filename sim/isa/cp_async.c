@@ -26,7 +26,7 @@ typedef struct copy_arrival {
     uint32_t copies; /* how many the thread had issued */
 } copy_arrival;
 
-static copy_state *enter_copier(dw_thread *self, const char *instruction)
+DW_INLINE copy_state *enter_copier(dw_thread *self, const char *instruction)
 {
     dw_require_sm(self, 80, instruction);
     dw_isa_thread *own = dw_thread_state_of(self);

@@ -80,13 +80,13 @@ static bool poll_phase(dw_thread *self, phase_query *query, dw_wait_form form, u
 }
 
 /* A woken waiter tests again, and can find that it was lapped, as on the GPU. */
-static void block(dw_thread *self, phase_query *query, dw_phase_wait event)
+static void block(dw_thread *self, phase_query *query, dw_phase_wait *event)
 {
-    event.blocks = event.insists = true;
-    for (;; event.resumed = true) {
-        event.passed = passes(self, query);
-        DW_ANNOUNCE(self->cluster, phase_wait, self, &query->bar->seal, &event);
-        if (event.passed) {
+    event->blocks = event->insists = true;
+    for (;; event->resumed = true) {
+        event->passed = passes(self, query);
+        DW_ANNOUNCE(self->cluster, phase_wait, self, &query->bar->seal, event);
+        if (event->passed) {
             return;
         }
         dw_block_on(self, &query->bar->waiters, wait_of(query));
@@ -164,7 +164,7 @@ bool dw_op_mbarrier_wait(const dw_site *site, dw_wait_form form, dw_wait_operand
         return passed;
     }
     if (loop == DW_RETRIED_SIMPLY) {
-        block(self, &query, event);
+        block(self, &query, &event);
     }
     return loop != DW_PRETEND_FALSE;
 }

@@ -60,6 +60,7 @@ DW_AVX2_INLINE void find_largest_products(const dw_tile *tile, size_t top, __m25
     {
         pairs[row] = (int16x16)_mm256_set1_epi16(INT16_MIN);
     }
+#pragma GCC unroll 2
     for (size_t pair = tile->first / 2; pair < tile->end / 2; pair++) {
         const __m256i b = dw_avx2_load(tile->b->exponent_pairs[pair]);
         FOR_EACH_ROW(row)
@@ -103,6 +104,7 @@ DW_AVX2_INLINE void add_products(const dw_tile *tile, size_t top, const __m256 *
     {
         sums[row] = (uint32x8){0};
     }
+#pragma GCC unroll 4
     for (size_t k = tile->first; k < tile->end; k++) {
         const __m256 b = _mm256_loadu_ps(tile->b->values[k]);
         FOR_EACH_ROW(row)

@@ -94,6 +94,33 @@ DW_KERNEL(fragment_beyond_allocation, pair_args, args)
     tally(args, (uint32_t)sums[3]);
 }
 
+typedef struct kept_results {
+    scratch s;
+    uint32_t fragments[DW_WARP_SIZE];
+    float sums[DW_WARP_SIZE][4];
+} kept_results;
+
+/* Odd lanes keep their results in shared memory. Some lanes begin the next instruction, of another
+ * form, before others have their results of the last. */
+DW_KERNEL_WITH_SHARED(results_in_memory, pair_args, args, kept_results, kept)
+{
+    const uint32_t ones[] = {0x3C003C00, 0x3C003C00, 0x3C003C00, 0x3C003C00};
+    const uint32_t lane = dw_laneid();
+    uint32_t own_fragment = 0;
+    float own_sums[4];
+    uint32_t *fragment = lane % 2 != 0 ? &kept->fragments[lane] : &own_fragment;
+    float *sums = lane % 2 != 0 ? kept->sums[lane] : own_sums;
+    const float start[4] = {0.0F, 0.0F, 0.0F, (float)lane};
+    uint32_t halves[2] = {0};
+    fill(&kept->s);
+    dw_ldmatrix_x1(fragment, own_row(&kept->s));
+    const uint32_t moved = dw_movmatrix_trans(ones[0]);
+    dw_mma_m16n8k16_f32_f16(sums, ones, ones, start);
+    dw_mma_sync(DW_MMA_M16N8K8_F16_F16, halves, ones, ones, halves);
+    tally(args, *fragment == lane && moved == ones[0] && (uint32_t)sums[3] == lane + 16 &&
+                    halves[1] == 0x48004800);
+}
+
 DW_DEVICE void store_lanes(void *row)
 {
     const uint32_t fragment = dw_laneid();
@@ -181,6 +208,7 @@ static const pair pairs[] = {
     {&fragment_beyond_allocation, .threads = 32, .results = {32}, .report =
      "@fault: error[out-of-bounds]: an operand of 8 bytes at offset 16380 of a global allocation "
      "is out of bounds"},
+    {&results_in_memory, .threads = 32, .results = {32}},
     {&bad_stored_row, .variant = MISALIGNED, .threads = 32, .results = {SUM_OF_LANES}, .report =
      "@stmatrix: error[misaligned" STORED_AT "`s.data[2]` is not aligned to 16 bytes"},
     {&bad_stored_row, .variant = GLOBAL, .threads = 32, .results = {SUM_OF_LANES}, .report =
