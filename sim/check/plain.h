@@ -39,7 +39,8 @@ DW_INLINE bool dw_add_if_plain(dw_inspection *seen, dw_open_page *open, uint32_t
     const dw_accessor *now = &seen->now;
     const dw_shadow_page *page = open->page;
     const dw_link weak = dw_shadow_get(page, DW_WEAK_WRITES, cell);
-    if (dw_shadow_get(page, DW_STRONG_ACCESSES, cell).record != 0 ||
+    const bool reads_unwritten_shared = reads && weak.record == 0 && now->place->cta != NULL;
+    if (reads_unwritten_shared || dw_shadow_get(page, DW_STRONG_ACCESSES, cell).record != 0 ||
         !dw_is_plainly_past(now, weak) ||
         (!reads && !dw_is_plainly_past(now, dw_shadow_get(page, DW_WEAK_READS, cell)))) {
         return false;
@@ -49,7 +50,7 @@ DW_INLINE bool dw_add_if_plain(dw_inspection *seen, dw_open_page *open, uint32_t
     } else if (!dw_rereads_own_store(now, weak)) {
         dw_chain_add_read(now, open, cell);
     }
-    *(weak.record != 0 ? &seen->some_written : &seen->some_unwritten) = true;
+    seen->some_written |= weak.record != 0;
     return true;
 }
 
