@@ -4,10 +4,13 @@ set(folder ${PROJECT_BINARY_DIR}/qemu)
 find_program(DRYWARP_QEMU qemu-aarch64 REQUIRED)
 find_program(DRYWARP_HOST_CC gcc REQUIRED)
 
-# Translated PTX is compiled by whatever `cc` is.
+# The tools that the emulator and the tests look for in PATH.
 file(MAKE_DIRECTORY ${folder}/bin)
 file(CREATE_LINK ${CMAKE_C_COMPILER} ${folder}/bin/cc SYMBOLIC)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/gdb.sh ${folder}/bin/gdb SYMBOLIC)
+file(CREATE_LINK ${CMAKE_STRIP} ${folder}/bin/strip SYMBOLIC)
+foreach(tool gdb ldd)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${tool}.sh ${folder}/bin/${tool} SYMBOLIC)
+endforeach()
 file(WRITE ${folder}/bin/guest-root ${CMAKE_SYSROOT})
 
 foreach(compiler ${DRYWARP_HOST_CC} ${CMAKE_C_COMPILER})
@@ -15,12 +18,13 @@ foreach(compiler ${DRYWARP_HOST_CC} ${CMAKE_C_COMPILER})
                   OUTPUT_VARIABLE triplet OUTPUT_STRIP_TRAILING_WHITESPACE)
   set(library ${folder}/lib/${triplet}/foreign_exec.so)
   file(MAKE_DIRECTORY ${folder}/lib/${triplet})
+  list(APPEND libraries ${library})
+  list(GET libraries 0 host_library)
   add_custom_command(OUTPUT ${library}
     COMMAND ${compiler} -O1 -Wall -shared -fPIC -D_GNU_SOURCE "-DQEMU=\"${DRYWARP_QEMU}\""
-            "-DGUEST_ROOT=\"${CMAKE_SYSROOT}\"" "-DOWN_PATH=\"${library}\""
+            "-DGUEST_ROOT=\"${CMAKE_SYSROOT}\"" "-DHOST_LIBRARY=\"${host_library}\""
             ${CMAKE_CURRENT_SOURCE_DIR}/foreign_exec.c -o ${library}
     DEPENDS foreign_exec.c VERBATIM)
-  list(APPEND libraries ${library})
 endforeach()
 add_custom_target(foreign_exec ALL DEPENDS ${libraries})
 

@@ -76,7 +76,7 @@ static void prepare_environment(command *start, char *const *environment)
         if (sets(*entry, "LD_PRELOAD=") && strpbrk(*entry, ": ") != NULL) {
             (void)snprintf(start->restorer, sizeof start->restorer, "QEMU_SET_ENV=%s", *entry);
             append(&start->environment, start->restorer);
-            append(&start->environment, "LD_PRELOAD=" OWN_PATH);
+            append(&start->environment, "LD_PRELOAD=" HOST_LIBRARY);
             is_restored = true;
         }
     }

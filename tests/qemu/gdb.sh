@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Stands in for an AArch64 machine's gdb. qemu has no ptrace, so the program waits in qemu's own
-# stub, and `-ex run` becomes a connection to it.
+# stub, and `-ex run` becomes a connection to it. QEMU_CPU must name a processor without SVE, whose
+# signal frames gdb 13 misreads there.
 set -euo pipefail
 root=$(cat "$(dirname "$0")/guest-root")
 scratch=$(mktemp -d)
@@ -18,7 +19,9 @@ done
 program=$(command -v "$2")
 options=(-iex "set solib-search-path $PWD:$(dirname "$program")/../lib" "${options[@]}")
 
-qemu-aarch64 -L "$root" -g "$scratch/stub" "$program" "${@:3}" &
+# No exec-wrapper runs, so this gives the runner of a PTX file that file's name.
+[[ ${3:-} != *.ptx ]] || shift
+qemu-aarch64 -L "$root" -g "$scratch/stub" -0 "$2" "$program" "${@:3}" &
 until [[ -S $scratch/stub ]]; do
     kill -0 $!
     sleep 0.05
