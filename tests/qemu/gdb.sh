@@ -17,7 +17,8 @@ while [[ $1 != --args ]]; do
     shift
 done
 program=$(command -v "$2")
-options=(-iex "set solib-search-path $PWD:$(dirname "$program")/../lib" "${options[@]}")
+folders=$PWD:$(dirname "$program")/../lib:${DRYWARP_CACHE_DIR:-} # these lie outside the root
+options=(-iex "set solib-search-path $folders" "${options[@]}")
 
 # No exec-wrapper runs, so this gives the runner of a PTX file that file's name.
 [[ ${3:-} != *.ptx ]] || shift
