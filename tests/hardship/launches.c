@@ -83,6 +83,9 @@ dw_status launch_to(ending wanted, uint64_t seed, uint32_t workers)
     config.workers = workers;
     config.max_steps = 1000;
     config.schedules = wanted == IS_SEARCHED ? 3 : 0;
+    if (wanted == FAILS_LATER && !DW_HAS_HOOKS) {
+        config.schedules = 200; /* without hooks, there is no search unless it is asked for */
+    }
     config.replay_dir = REPLAY_DIRECTORY;
     if (wanted == RUNS_ON_PES || wanted == DEADLOCKS_ON_PES) {
         return launch_on_pes(wanted, config);
@@ -103,7 +106,6 @@ dw_status status_of(ending wanted)
     case IS_PROVED:
     case IS_SEARCHED:
     case RUNS_ON_PES: return DW_OK;
-    case FAILS_LATER: return DW_HAS_HOOKS ? DW_ERROR_KERNEL : DW_OK;
     case MEETS_LIMIT: return DW_ERROR_LIMIT;
     case IS_REFUSED: return DW_ERROR_INVALID_LAUNCH;
     default: return DW_ERROR_KERNEL;

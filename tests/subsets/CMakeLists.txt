@@ -37,7 +37,8 @@ function(add_subset)
 endfunction()
 
 if(DRYWARP_SANITIZE MATCHES "thread")
-  mark_tests(LABELS tsan "workers_.*" "sim_(process|shapes)" "example.cluster_exchange.seed_1")
+  mark_tests(LABELS tsan "workers_.*" "sim_(process|shapes)" hardship_leaks
+    "example.cluster_exchange.seed_1")
   add_subset(${marked} planted_sim drywarp_cli cluster_exchange)
 elseif(DEFINED DRYWARP_AARCH64_ROOT)
   mark_tests(LABELS aarch64 "qemu_.*" "sim_pairs.*" "sim_(process|cxx)" "workers_.*"
