@@ -112,7 +112,7 @@ enum { DW_TEAM_PSYNC_WORDS = DW_TEAM_ATOMIC_FROM };
     }
 
 #define DW_TEAM_COLLECTIVE(collective, team, psync, algorithm)                                     \
-    do {                                                                                           \
+    __extension__({                                                                                \
         const dw_team dw_members = (team);                                                         \
         int64_t *const dw_psync = (psync);                                                         \
         const dw_team_algorithm dw_way = dw_team_choose(dw_members.size, algorithm);               \
@@ -132,6 +132,6 @@ enum { DW_TEAM_PSYNC_WORDS = DW_TEAM_ATOMIC_FROM };
             }                                                                                      \
         }                                                                                          \
         dw_syncthreads();                                                                          \
-    } while (0)
+    })
 
 #endif
