@@ -200,6 +200,7 @@ const dw_listener dw_checker = {
     .remote_issued = dw_check_remote_issue,
     .signal_delivered = dw_check_delivery,
     .remote_fence = dw_order_remote_fence,
+    .copy_written = dw_order_copy_write,
     .is_fenced_behind = dw_is_fenced_behind,
     .knows_complete = dw_knows_complete,
     .lanes_met = dw_check_lanes_met,

@@ -101,6 +101,15 @@ void dw_order_fence(const dw_thread *thread, dw_order order, dw_scope scope)
     }
 }
 
+void dw_amend_fence(const dw_thread *thread, const dw_tidings *tidings)
+{
+    for (dw_reach reach = DW_REACH_CTA; reach < DW_REACHES; reach++) {
+        if (dw_fenced_moment(thread, reach).time > 0) {
+            dw_view_learn(thread->cluster, &fences_of(thread)->released[reach].view, tidings);
+        }
+    }
+}
+
 static void clear_local(void *record)
 {
     local_flag *flag = record;

@@ -14,6 +14,9 @@ void dw_order_delivery(dw_cluster *cluster, const dw_place *word, const dw_tidin
 
 void dw_order_fence(const dw_thread *thread, dw_order order, dw_scope scope);
 
+/* Adds to what the thread's latest fences have released. */
+void dw_amend_fence(const dw_thread *thread, const dw_tidings *tidings);
+
 /* What an earlier fence lets a relaxed operation publish that far; its time is 0 if nothing. */
 dw_moment dw_fenced_moment(const dw_thread *thread, dw_reach reach);
 

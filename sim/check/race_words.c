@@ -5,6 +5,10 @@
 const char dw_advice_within_cta[] =
     "put a CTA barrier, or an mbarrier arrival and wait, between them";
 
+static const char reset_advice[] =
+    "a reset must follow the wait for the last signal, and needs a fence at system scope before "
+    "the signal that lets the next one come; teams that overlap need a pSync array each";
+
 const char *dw_name_deed(const dw_deed *deed)
 {
     static const char *const names[][DW_UPDATE + 1] = {
@@ -69,15 +73,59 @@ static const char *incomplete_remote_advice(const dw_party *later, const dw_part
     const dw_deed *past = &earlier->deed;
     if (past->origin == DW_ORIGIN_GET || past->kind == DW_READ) {
         return "an nbi operation uses its buffers until a dw_shmem_quiet that follows it; "
-               "dw_shmem_fence is not enough";
+               "dw_shmem_fence is not enough, nor is the receiver's answer";
     }
     if (past->pe == later->deed.pe) {
         return dw_is_remote(&later->deed) && later->deed.origin != DW_ORIGIN_GET
                    ? "put dw_shmem_fence between them, after any barrier between their threads"
                    : "call dw_shmem_quiet between them, after any barrier between their threads";
     }
+    if (later->deed.origin == DW_ORIGIN_PUT && later->deed.kind != DW_READ) {
+        return "give each PE a place of its own; or let one call dw_shmem_quiet and then signal, "
+               "and the other wait for that";
+    }
     return "its sender must call dw_shmem_quiet, or dw_shmem_fence before a signal to that PE, and "
-           "the receiver must wait: a barrier completes it, and a sync does not";
+           "the receiver must wait: a barrier completes it, and a sync does not. If it "
+           "should come second, its sender must wait for the receiver";
+}
+
+/* Whether the thread has read a flag that would order the earlier access, had it acquired it. */
+static bool lacks_only_acquire(const dw_accessor *now, const dw_party *earlier)
+{
+    const dw_fence_watch *fences = now->own->fences;
+    return fences != NULL &&
+           dw_clock_has(now, dw_knowledge_of(fences->read[DW_REACH_SYSTEM])->foreign,
+                        &earlier->deed, dw_actor_of_deed(&earlier->deed, earlier->thread));
+}
+
+/* For an atomic or signal that meets a plain access; NULL for any other pair. */
+static const char *plain_flag_advice(const dw_deed *signal, const dw_deed *plain)
+{
+    if (signal->origin != DW_ORIGIN_SIGNAL || signal->kind == DW_READ || dw_is_async(plain) ||
+        plain->bytes != 0) {
+        return NULL;
+    }
+    return plain->kind == DW_READ
+               ? "read a word that remote atomics change with dw_shmem_wait_until, dw_shmem_test "
+                 "or dw_shmem_atomic_fetch, or else between barriers"
+               : reset_advice;
+}
+
+static bool is_world_psync(const dw_allocation *allocation)
+{
+    return allocation != NULL && allocation->use == DW_FOR_PES &&
+           allocation->allocated.file == NULL;
+}
+
+/* For a flag that is read or written in the wrong way; otherwise NULL. */
+static const char *advice_on_flags(const dw_accessor *now, const dw_party *earlier)
+{
+    if (lacks_only_acquire(now, earlier)) {
+        return "the flag was read without acquire: wait with dw_shmem_wait_until, or fence at "
+               "system scope after the poll";
+    }
+    const char *advice = plain_flag_advice(&earlier->deed, &now->party.deed);
+    return advice != NULL ? advice : plain_flag_advice(&now->party.deed, &earlier->deed);
 }
 
 static const char *advice_among_pes(const dw_party *later, const dw_party *earlier)
@@ -104,8 +152,7 @@ static const char *advice_among_pes(const dw_party *later, const dw_party *earli
                "barrier";
     }
     return deed->bytes != 0
-               ? "a reset needs a fence at system scope before the signal that lets the next one "
-                 "come, and teams that overlap need a pSync array each"
+               ? reset_advice
                : "the writer must fence at system scope and then signal, and the other PE must "
                  "wait for that signal; or put a barrier between them";
 }
@@ -115,10 +162,15 @@ const char *dw_race_advice(const dw_accessor *now, const dw_party *earlier)
     const dw_party *later = &now->party;
     const dw_reach distance =
         dw_distance(&later->deed, later->thread, &earlier->deed, earlier->thread);
+    if (is_world_psync(now->place->allocation)) {
+        return "only one CTA of each PE may be in dw_shmem_barrier_all or dw_shmem_sync_all at a "
+               "time; let the others wait for it at a barrier of the grid";
+    }
     if (dw_is_remote(&earlier->deed) ||
         (!dw_is_async(&earlier->deed) &&
          (distance == DW_REACH_SYSTEM || dw_is_remote(&later->deed)))) {
-        return advice_among_pes(later, earlier);
+        const char *advice = advice_on_flags(now, earlier);
+        return advice != NULL ? advice : advice_among_pes(later, earlier);
     }
     if (earlier->deed.bytes != 0 && later->deed.bytes != 0) {
         return strong_advice(&earlier->deed, &later->deed);

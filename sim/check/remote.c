@@ -12,7 +12,7 @@ static const dw_thread *issuer_of(const dw_remote *remote)
 }
 
 static void inspect(const dw_remote *remote, const dw_place *place, const dw_access *access,
-                    dw_origin origin)
+                    dw_origin origin, uint32_t actor)
 {
     const dw_ticket *ticket = remote->listener_state;
     const dw_thread_watch at_issue = {.view = ticket->view, .released_at = ticket->time - 1};
@@ -22,7 +22,7 @@ static void inspect(const dw_remote *remote, const dw_place *place, const dw_acc
     seen.now.own = &at_issue;
     deed->where = remote->operation.issuer.where;
     deed->origin = origin % (1U << DW_ORIGIN_BITS);
-    deed->actor = ticket->actor % (1U << DW_ACTOR_BITS);
+    deed->actor = actor % (1U << DW_ACTOR_BITS);
     deed->time = ticket->time;
     if (deed->bytes != 0 && remote->is_put) {
         deed->bytes += DW_PUT_WORD;
@@ -37,10 +37,13 @@ static void inspect_data(const dw_remote *remote, const dw_place *place, dw_acce
     if (place->bytes == 0) {
         return;
     }
+    const uint32_t actor = kind == DW_READ && !remote->gets
+                               ? dw_source_actor(issuer_of(remote), ticket)
+                               : ticket->actor;
     inspect(remote, place, &(dw_access){.kind = kind, .opaque = true},
-            remote->gets ? DW_ORIGIN_GET : DW_ORIGIN_PUT);
+            remote->gets ? DW_ORIGIN_GET : DW_ORIGIN_PUT, actor);
     if (place->cta != NULL) {
-        dw_note_tenant(issuer_of(remote), ticket->actor, ticket->time, DW_TENANT_NBI);
+        dw_note_tenant(issuer_of(remote), actor, ticket->time, DW_TENANT_NBI);
     }
 }
 
@@ -105,7 +108,8 @@ void dw_check_delivery(const dw_remote *remote)
     const dw_access access = {remote->kind, DW_ACQUIRE, DW_SCOPE_SYS, remote->commutes,
                               .is_reduction = !remote->fetches};
     dw_races_settle(thread->cluster);
-    inspect(remote, &remote->word, &access, remote->is_put ? DW_ORIGIN_PUT : DW_ORIGIN_SIGNAL);
+    inspect(remote, &remote->word, &access, remote->is_put ? DW_ORIGIN_PUT : DW_ORIGIN_SIGNAL,
+            ticket->actor);
     if (remote->fetches) {
         dw_order_read(thread, &remote->word, &access);
         dw_clock *complete = dw_clock_share(ticket->forerunners);
@@ -126,6 +130,13 @@ void dw_order_remote_fence(const dw_thread *thread, bool is_quiet)
     dw_order_fence(thread, DW_ACQUIRE, DW_SCOPE_SYS);
     learn_complete(thread, dw_cover_tickets(thread, is_quiet));
     dw_order_fence(thread, DW_RELEASE, DW_SCOPE_SYS);
+}
+
+void dw_order_copy_write(const dw_thread *thread, uint32_t pe)
+{
+    dw_clock *tickets = dw_forerunners_at(thread, pe);
+    dw_amend_fence(thread, &(dw_tidings){.released = tickets, .settled = tickets});
+    learn_complete(thread, tickets);
 }
 
 bool dw_is_fenced_behind(const dw_remote *later, const dw_remote *earlier)

@@ -15,6 +15,10 @@ void dw_check_remote_issue(dw_remote *remote);
 void dw_check_delivery(const dw_remote *remote);
 void dw_order_remote_fence(const dw_thread *thread, bool is_quiet);
 
+/* A store can only stay behind a put by waiting for it, so it completes what is fenced to its PE.
+ */
+void dw_order_copy_write(const dw_thread *thread, uint32_t pe);
+
 bool dw_is_fenced_behind(const dw_remote *later, const dw_remote *earlier);
 bool dw_knows_complete(const dw_thread *thread, const dw_remote *remote);
 

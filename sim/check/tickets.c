@@ -8,11 +8,19 @@
 /* The rest of the numbers are left to mbarriers. */
 enum { MOST_NUMBERED_ACTORS = 3 << (DW_ACTOR_BITS - 2), PE_KEY_SHIFT = 48 };
 
+/* Joins of clocks cost more as a cluster's actors grow, which the search's budget must know. */
+enum { ACTORS_PER_STEP = 16 };
+
+enum { TICKETS_TRIED_FOR_REUSE = 4 };
+
 /* One thread's tickets for its gets from a PE, or for all else that it sends there. */
 typedef struct channel {
     const struct dw_sender *sender;
     dw_ticket *oldest;
     dw_ticket *newest;
+    dw_ticket *last_tried;  /* for reuse; NULL stands before the oldest, here and in the next */
+    dw_ticket *last_fenced; /* as far as the sender knows */
+    dw_clock *fenced;       /* a local clock of all up to that */
     struct channel *next_of_sender;
     struct channel *next_of_route;
 } channel;
@@ -28,6 +36,8 @@ typedef struct dw_sender {
     uint32_t thread_actor;
     uint32_t fence_actor;
     channel *channels;
+    uint32_t source_actor;
+    uint32_t source_time; /* of its last nbi put; 0, with no actor, before the first */
 } dw_sender;
 
 typedef struct dw_network_watch {
@@ -80,8 +90,8 @@ static dw_sender *sender_of(const dw_thread *thread)
     if (own->sender == NULL) {
         dw_sender **senders = &network_of(cluster)->pes[cluster->pe].senders;
         own->sender = take(cluster, sizeof *own->sender);
-        *own->sender = (dw_sender){*senders, (uint32_t)cluster->index, dw_actor_id(thread),
-                                   new_actor(thread), NULL};
+        *own->sender = (dw_sender){
+            *senders, (uint32_t)cluster->index, dw_actor_id(thread), new_actor(thread), NULL, 0, 0};
         *senders = own->sender;
     }
     return own->sender;
@@ -163,28 +173,60 @@ void dw_add_ticket(dw_cluster *cluster, dw_clock **clock, const dw_ticket *ticke
     *clock = finish(&more);
 }
 
+static void raise_if_news(builder *clock, const dw_thread *thread, uint32_t cluster, uint32_t actor,
+                          uint32_t time)
+{
+    if (time > 0 && known_time(thread, cluster, actor) < time) {
+        raise_actor(clock, cluster, actor, time);
+    }
+}
+
+static uint32_t earlier_of(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
 /* Adds what the channel had carried by its sender's time `until`, unless the thread knows that. */
 static void raise_channel(builder *clock, const dw_thread *thread, const channel *way,
                           uint32_t until)
 {
     for (const dw_ticket *each = way->oldest; until > 0 && each != NULL; each = each->newer) {
-        const uint32_t time = until < each->time ? until : each->time;
-        if (known_time(thread, each->cluster, each->actor) < time) {
-            raise_actor(clock, each->cluster, each->actor, time);
-        }
+        raise_if_news(clock, thread, each->cluster, each->actor, earlier_of(until, each->time));
     }
 }
 
-static dw_clock *forerunners_at(const dw_thread *thread, uint32_t pe)
+static dw_ticket **link_after(channel *way, dw_ticket *ticket)
+{
+    return ticket != NULL ? &ticket->newer : &way->oldest;
+}
+
+/* The same for the thread's own channel, where `until` only grows and each ticket is added once. */
+static void raise_own_channel(builder *clock, channel *way, uint32_t until)
+{
+    for (dw_ticket *each = *link_after(way, way->last_fenced); each != NULL && each->time <= until;
+         each = each->newer) {
+        dw_clock_raise(clock->own, &way->fenced, each->actor, 1U << each->actor % DW_WARP_SIZE,
+                       each->time);
+        way->last_fenced = each;
+    }
+    dw_clock_graft(clock->own, &clock->whole, dw_checker_of(clock->own)->cluster_levels,
+                   way->sender->cluster, way->fenced);
+}
+
+dw_clock *dw_forerunners_at(const dw_thread *thread, uint32_t pe)
 {
     dw_cluster *cluster = thread->cluster;
     builder clock = {.own = cluster};
     if (!network_of(cluster)->pes[cluster->pe].has_fenced) {
         return NULL;
     }
-    for (const channel *way = route_to(cluster, pe)->first; way != NULL; way = way->next_of_route) {
-        raise_channel(&clock, thread, way,
-                      known_time(thread, way->sender->cluster, way->sender->fence_actor));
+    for (channel *way = route_to(cluster, pe)->first; way != NULL; way = way->next_of_route) {
+        const uint32_t until = known_time(thread, way->sender->cluster, way->sender->fence_actor);
+        if (way->sender == dw_thread_watch_of(thread)->sender) {
+            raise_own_channel(&clock, way, until);
+        } else {
+            raise_channel(&clock, thread, way, until);
+        }
     }
     return finish(&clock);
 }
@@ -197,29 +239,71 @@ static void clear_ticket(dw_ticket *ticket)
     dw_tidings_clear(&ticket->tidings);
 }
 
+/* Takes out the ticket after `before`, if the thread knows it to be complete; or returns NULL. */
+static dw_ticket *reclaim_after(const dw_thread *thread, channel *way, dw_ticket *before)
+{
+    dw_ticket *ticket = *link_after(way, before);
+    if (ticket == NULL || !dw_knows_ticket(thread, ticket)) {
+        return NULL;
+    }
+    *link_after(way, before) = ticket->newer;
+    way->newest = way->newest == ticket ? before : way->newest;
+    way->last_tried = way->last_tried == ticket ? before : way->last_tried;
+    way->last_fenced = way->last_fenced == ticket ? before : way->last_fenced;
+    clear_ticket(ticket);
+    return ticket;
+}
+
+/* The oldest is likeliest to be complete. It may never be, so the others are tried in turn. */
 static dw_ticket *free_ticket(const dw_thread *thread, channel *way)
 {
-    dw_ticket *ticket = way->oldest;
-    if (ticket != NULL && dw_knows_ticket(thread, ticket)) {
-        way->oldest = ticket->newer;
-        clear_ticket(ticket);
-    } else {
+    dw_ticket *ticket = reclaim_after(thread, way, NULL);
+    for (uint32_t tries = 0; ticket == NULL && tries < TICKETS_TRIED_FOR_REUSE; tries++) {
+        ticket = reclaim_after(thread, way, way->last_tried);
+        way->last_tried = ticket != NULL ? way->last_tried : *link_after(way, way->last_tried);
+    }
+    if (ticket == NULL) {
         const uint32_t actor = new_actor(thread);
         ticket = take(thread->cluster, sizeof *ticket);
         *ticket = (dw_ticket){.cluster = way->sender->cluster, .actor = actor};
     }
-    ticket->newer = NULL;
-    *(way->oldest != NULL ? &way->newest->newer : &way->oldest) = ticket;
-    way->newest = ticket;
     return ticket;
 }
 
 dw_ticket *dw_take_ticket(const dw_thread *thread, uint32_t pe, bool gets)
 {
-    dw_ticket *ticket = free_ticket(thread, channel_to(thread, pe, gets));
-    ticket->forerunners = gets ? NULL : forerunners_at(thread, pe);
+    dw_cluster *cluster = thread->cluster;
+    channel *way = channel_to(thread, pe, gets);
+    dw_ticket *ticket = free_ticket(thread, way);
+    ticket->forerunners = gets ? NULL : dw_forerunners_at(thread, pe);
     ticket->time = dw_release_now(thread).time;
+    ticket->newer = NULL;
+    *link_after(way, way->newest) = ticket;
+    way->newest = ticket;
+    atomic_fetch_add(&cluster->run->tally->work,
+                     dw_watch_of(cluster)->numbered_actors / ACTORS_PER_STEP);
     return ticket;
+}
+
+uint32_t dw_source_actor(const dw_thread *thread, const dw_ticket *ticket)
+{
+    dw_sender *sender = sender_of(thread);
+    if (sender->source_time == 0) {
+        sender->source_actor = new_actor(thread);
+    }
+    sender->source_time = ticket->time;
+    return sender->source_actor;
+}
+
+/* Adds all that a sender had issued by its time `until`. */
+static void raise_sender(builder *clock, const dw_thread *thread, const dw_sender *sender,
+                         uint32_t until)
+{
+    raise_if_news(clock, thread, sender->cluster, sender->source_actor,
+                  earlier_of(until, sender->source_time));
+    for (const channel *way = sender->channels; way != NULL; way = way->next_of_sender) {
+        raise_channel(clock, thread, way, until);
+    }
 }
 
 dw_clock *dw_cover_tickets(const dw_thread *thread, bool is_quiet)
@@ -233,12 +317,10 @@ dw_clock *dw_cover_tickets(const dw_thread *thread, bool is_quiet)
         const uint32_t until = each == own->sender
                                    ? own->released_at
                                    : known_time(thread, each->cluster, each->thread_actor);
-        if (!is_quiet && until > known_time(thread, each->cluster, each->fence_actor)) {
-            raise_actor(&clock, each->cluster, each->fence_actor, until);
-        }
-        for (const channel *way = each->channels; is_quiet && until > 0 && way != NULL;
-             way = way->next_of_sender) {
-            raise_channel(&clock, thread, way, until);
+        if (!is_quiet) {
+            raise_if_news(&clock, thread, each->cluster, each->fence_actor, until);
+        } else if (until > 0) {
+            raise_sender(&clock, thread, each, until);
         }
     }
     return finish(&clock);
@@ -246,9 +328,11 @@ dw_clock *dw_cover_tickets(const dw_thread *thread, bool is_quiet)
 
 static void clear_channel(void *record)
 {
-    for (dw_ticket *each = ((channel *)record)->oldest; each != NULL; each = each->newer) {
+    const channel *way = record;
+    for (dw_ticket *each = way->oldest; each != NULL; each = each->newer) {
         clear_ticket(each);
     }
+    dw_clock_release(way->fenced);
 }
 
 void dw_tickets_forget_run(dw_checker_state *checker)

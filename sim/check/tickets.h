@@ -4,7 +4,8 @@
  * ticket. Its time is its thread's at the issue. A ticket stays with one thread and one PE at the
  * other end, and is used again once that thread knows it to be complete. So whoever knows a thread
  * up to some time can complete, or fence, all that it had issued by then, with no record of the
- * operations. A sender has one more actor, whose time says how far it has been fenced. */
+ * operations. A sender has one more actor, whose time says how far it has been fenced, and one
+ * that reads the sources of its nbi puts, which no signal frees, but only a quiet. */
 #ifndef DW_CHECK_TICKETS_H
 #define DW_CHECK_TICKETS_H
 
@@ -23,6 +24,13 @@ typedef struct dw_ticket {
 
 /* For an operation that the thread issues now, which is a release. */
 dw_ticket *dw_take_ticket(const dw_thread *thread, uint32_t pe, bool gets);
+
+/* The actor that reads the source of the thread's nbi put with this ticket, at the ticket's time.
+ */
+uint32_t dw_source_actor(const dw_thread *thread, const dw_ticket *ticket);
+
+/* What a fence keeps before the thread's next write to `pe`: a foreign clock for the caller. */
+dw_clock *dw_forerunners_at(const dw_thread *thread, uint32_t pe);
 
 /* Raises one ticket in a foreign clock. */
 void dw_add_ticket(dw_cluster *cluster, dw_clock **clock, const dw_ticket *ticket);

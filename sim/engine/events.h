@@ -87,6 +87,8 @@ typedef struct dw_listener {
     void (*remote_issued)(dw_remote *remote);
     void (*signal_delivered)(const dw_remote *remote); /* it accesses its word */
     void (*remote_fence)(const dw_thread *thread, bool is_quiet);
+    /* A strong write to a symmetric object's copy on `pe` is about to wait for its turn. */
+    void (*copy_written)(const dw_thread *thread, uint32_t pe);
     /* Of operations in flight from one PE, and in every schedule: whether a fence keeps one behind
      * another, and whether a quiet that the thread has begun or knows of completes one. */
     bool (*is_fenced_behind)(const dw_remote *later, const dw_remote *earlier);

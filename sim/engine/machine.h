@@ -23,6 +23,7 @@ typedef struct dw_thread dw_thread;
 typedef struct dw_warp dw_warp;
 typedef struct dw_cta dw_cta;
 typedef struct dw_cluster dw_cluster;
+struct dw_place;
 
 /* What the instruction set must learn from the engine. */
 typedef struct dw_exit_handlers {
@@ -93,6 +94,7 @@ typedef struct dw_run {
     /* Only for a launch with PEs. */
     struct dw_world *world;
     void (*before_last_exit)(dw_thread *last); /* of a cluster; it may block */
+    void (*before_strong_write)(dw_thread *self, const struct dw_place *place); /* so may this */
 
     dw_dim3 cluster_grid;
     uint64_t pe_clusters; /* in that grid; the PEs' indices follow one another */

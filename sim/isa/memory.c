@@ -56,6 +56,9 @@ void dw_begin_strong(dw_thread *self, const dw_place *place, size_t element_byte
     if ((place->space & DW_SPACE_DEVICE) == 0) {
         return;
     }
+    if (access->kind != DW_READ && self->cluster->run->before_strong_write != NULL) {
+        self->cluster->run->before_strong_write(self, place);
+    }
     await_turn(self, place, access, frame);
     if (access->kind == DW_READ && self->cluster->stepper == NULL) {
         dw_poll_before_read(self, place);

@@ -2,6 +2,8 @@
  *
  * The collectives themselves are in drywarp/team.h. A gathering is one call of one, from its first
  * member's entry to its last's. */
+#include "shmem/collective.h"
+
 #include <drywarp/team.h>
 
 #include "isa/instruction.h"
@@ -15,12 +17,25 @@ typedef struct call {
     dw_team_algorithm algorithm;
 } call;
 
+typedef struct entry {
+    dw_where where; /* DW_NOWHERE until the PE has entered */
+    const dw_thread *thread;
+} entry;
+
 typedef struct dw_gathering {
     struct dw_gathering *next;
     call call;
     int32_t missing;
-    dw_where entries[]; /* by PE; DW_NOWHERE until it has entered */
+    entry entries[]; /* by PE */
 } dw_gathering;
+
+static const char order_advice[] =
+    "PEs must call the collectives that they share in one order, with equal arguments";
+
+static bool has_entered(const dw_gathering *gathering, int32_t pe)
+{
+    return gathering->entries[pe].where != DW_NOWHERE;
+}
 
 static dw_phrase name_team(dw_team team)
 {
@@ -69,9 +84,8 @@ static _Noreturn void report_mismatch(const dw_thread *self, const call *made,
         dw_blame(dw_actor_of(self), DW_KIND_COLLECTIVE_MISMATCH,
                  "PE %u calls %s of %s, where PE %d calls %s", self->cluster->pe,
                  name_collective(made), name_team(made->team).text, pe, difference.text);
-    dw_note(diagnosis, other->entries[pe], "PE %d calls it here", pe);
-    dw_help(diagnosis,
-            "PEs must call the collectives that they share in one order, with equal arguments");
+    dw_note(diagnosis, other->entries[pe].where, "PE %d calls it here", pe);
+    dw_help(diagnosis, "%s", order_advice);
     dw_cluster_abort(self->cluster);
 }
 
@@ -80,7 +94,7 @@ static int32_t member_in(const dw_gathering *other, const call *made, const dw_g
 {
     for (int32_t index = 0; index < made->team.size; index++) {
         const int32_t pe = dw_team_member(made->team, index);
-        if (other->entries[pe] != DW_NOWHERE && (own == NULL || own->entries[pe] == DW_NOWHERE)) {
+        if (has_entered(other, pe) && (own == NULL || !has_entered(own, pe))) {
             return pe;
         }
     }
@@ -94,8 +108,8 @@ static void require_same_order(const dw_thread *self, const call *made, const dw
     const int32_t pe = (int32_t)self->cluster->pe;
     for (const dw_gathering *other = run->world->gatherings;
          other != NULL && run->pe_clusters * run->cluster_ctas == 1; other = other->next) {
-        const bool awaits_caller = other != own && dw_team_index(other->call.team, pe) >= 0 &&
-                                   other->entries[pe] == DW_NOWHERE;
+        const bool awaits_caller =
+            other != own && dw_team_index(other->call.team, pe) >= 0 && !has_entered(other, pe);
         const int32_t awaited = awaits_caller ? member_in(other, made, own) : -1;
         if (awaited >= 0) {
             report_mismatch(self, made, other, awaited);
@@ -106,12 +120,12 @@ static void require_same_order(const dw_thread *self, const call *made, const dw
 static void require_same_call(const dw_thread *self, const call *made, const dw_gathering *own)
 {
     const uint32_t pe = self->cluster->pe;
-    if (own->entries[pe] != DW_NOWHERE) {
+    if (has_entered(own, (int32_t)pe)) {
         dw_diagnosis *diagnosis =
             dw_blame(dw_actor_of(self), DW_KIND_COLLECTIVE_MISMATCH,
                      "PE %u enters %s of %s again, before all members have entered the first", pe,
                      name_collective(made), name_team(made->team).text);
-        dw_note(diagnosis, own->entries[pe], "it entered the first here");
+        dw_note(diagnosis, own->entries[pe].where, "it entered the first here");
         dw_help(diagnosis, "let one CTA of each PE call it, and give teams that overlap a pSync "
                            "array each");
         dw_cluster_abort(self->cluster);
@@ -124,7 +138,7 @@ static void require_same_call(const dw_thread *self, const call *made, const dw_
 static dw_gathering *open_gathering(dw_cluster *cluster, const call *made)
 {
     dw_world *world = cluster->run->world;
-    const size_t bytes = sizeof(dw_gathering) + cluster->run->config.pes * sizeof(dw_where);
+    const size_t bytes = sizeof(dw_gathering) + cluster->run->config.pes * sizeof(entry);
     dw_gathering *gathering = world->spare_gatherings;
     if (gathering != NULL) {
         world->spare_gatherings = gathering->next;
@@ -140,7 +154,7 @@ static void close_gathering(dw_world *world, dw_gathering **link)
 {
     dw_gathering *gathering = *link;
     for (int32_t index = 0; index < gathering->call.team.size; index++) {
-        gathering->entries[dw_team_member(gathering->call.team, index)] = DW_NOWHERE;
+        gathering->entries[dw_team_member(gathering->call.team, index)] = (entry){DW_NOWHERE, NULL};
     }
     *link = gathering->next;
     gathering->next = world->spare_gatherings;
@@ -171,9 +185,51 @@ void dw_op_team_enter(const dw_site *site, dw_team_collective collective, dw_tea
         *link = open_gathering(self->cluster, &made);
         (*link)->next = NULL;
     }
-    (*link)->entries[self->cluster->pe] = self->where;
+    (*link)->entries[self->cluster->pe] = (entry){self->where, self};
     if (--(*link)->missing == 0) {
         close_gathering(world, link);
+    }
+}
+
+/* The first member in the team's order that has yet to enter. An open gathering has one. */
+static int32_t first_absent(const dw_gathering *gathering)
+{
+    int32_t index = 0;
+    while (has_entered(gathering, dw_team_member(gathering->call.team, index))) {
+        index++;
+    }
+    return dw_team_member(gathering->call.team, index);
+}
+
+static void note_whereabouts(dw_diagnosis *diagnosis, const dw_world *world, int32_t pe)
+{
+    for (const dw_gathering *other = world->gatherings; other != NULL; other = other->next) {
+        if (has_entered(other, pe)) {
+            dw_note(diagnosis, other->entries[pe].where, "PE %d has entered %s of %s here instead",
+                    pe, name_collective(&other->call), name_team(other->call.team).text);
+            dw_help(diagnosis, "%s", order_advice);
+            return;
+        }
+    }
+}
+
+void dw_explain_collective(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading)
+{
+    const dw_world *world = dw_world_of(waiter->cluster);
+    const dw_gathering *own = world->gatherings;
+    while (own != NULL && own->entries[waiter->cluster->pe].thread != waiter) {
+        own = own->next;
+    }
+    if (own == NULL) {
+        return;
+    }
+    const int32_t absent = first_absent(own);
+    const dw_phrase others =
+        own->missing > 1 ? dw_phrase_of("and %d more have", own->missing - 1) : (dw_phrase){"has"};
+    dw_detail(diagnosis, "this is %s of %s, which PE %d %s not entered",
+              name_collective(&own->call), name_team(own->call.team).text, absent, others.text);
+    if (leading) {
+        note_whereabouts(diagnosis, world, absent);
     }
 }
 

@@ -29,6 +29,12 @@ static bool is_covered(const dw_thread *self, const dw_parcel *parcel, const dw_
            (listener == NULL || listener->knows_complete(self, &parcel->remote));
 }
 
+static bool is_covered_at_pe(const dw_thread *self, const dw_parcel *parcel, const dw_parcel *own)
+{
+    return parcel->remote.pe == own->remote.pe && !parcel->remote.gets &&
+           is_covered(self, parcel, own);
+}
+
 static bool is_from_cluster(const dw_thread *self, const dw_parcel *parcel, const dw_parcel *own)
 {
     (void)own;
@@ -76,17 +82,16 @@ static void await_signals(dw_thread *self, parcel_filter *wanted, const dw_parce
     }
 }
 
-/* Delivers the wanted parcels of those issued so far, from the oldest or the newest. */
-static void complete(dw_thread *self, parcel_filter *wanted)
+/* Delivers the wanted parcels, from the oldest or the newest. */
+static void complete(dw_thread *self, parcel_filter *wanted, const dw_parcel *own)
 {
     const dw_pe *sender = dw_own_pe(self->cluster);
-    const dw_parcel own = {.fenced_up_to = sender->issued};
-    await_signals(self, wanted, &own);
+    await_signals(self, wanted, own);
     const bool in_order = dw_choose(self->cluster, 2) == 0;
     dw_parcel *due = NULL;
     for (dw_parcel *each = in_order ? sender->newest : sender->oldest; each != NULL;
          each = in_order ? each->older : each->newer) {
-        if (wanted(self, each, &own)) {
+        if (wanted(self, each, own)) {
             each->next_due = due;
             due = each;
         }
@@ -96,9 +101,24 @@ static void complete(dw_thread *self, parcel_filter *wanted)
     }
 }
 
+static void complete_so_far(dw_thread *self, parcel_filter *wanted)
+{
+    complete(self, wanted, &(dw_parcel){.fenced_up_to = dw_own_pe(self->cluster)->issued});
+}
+
 void dw_network_flush(dw_thread *self)
 {
-    complete(self, is_from_cluster);
+    complete_so_far(self, is_from_cluster);
+}
+
+void dw_network_yield_to_fenced(dw_thread *self, const dw_place *place)
+{
+    const uint64_t fenced = dw_own_pe(self->cluster)->issued_before_fence;
+    if (fenced > 0 && place->space == DW_SPACE_GLOBAL && place->allocation->use == DW_FOR_PES) {
+        const uint32_t pe = dw_position_in(place->allocation, (uintptr_t)place->host).pe;
+        DW_ANNOUNCE(self->cluster, copy_written, self, pe);
+        complete(self, is_covered_at_pe, &(dw_parcel){.remote.pe = pe, .fenced_up_to = fenced});
+    }
 }
 
 void dw_aim_at_word(dw_remote *remote, const dw_place *word, const dw_word_update *update)
@@ -178,6 +198,6 @@ void dw_op_shmem_quiet(const dw_site *site)
     if (self != NULL) {
         dw_require_pe(self, 0, "`dw_shmem_quiet`");
         DW_ANNOUNCE(self->cluster, remote_fence, self, true);
-        complete(self, is_covered);
+        complete_so_far(self, is_covered);
     }
 }

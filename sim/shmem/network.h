@@ -32,6 +32,9 @@ void dw_network_send(dw_thread *self, const dw_remote *remote, const void *data,
 uint64_t dw_network_fetch(dw_thread *self, const dw_remote *remote, const dw_word_update *update,
                           const void *frame);
 
+/* A fence orders stores too. Returns when all that one keeps before a write to `place` is there. */
+void dw_network_yield_to_fenced(dw_thread *self, const dw_place *place);
+
 /* For a cluster's last thread: returns when nothing of the cluster's is in flight. */
 void dw_network_flush(dw_thread *self);
 

@@ -49,7 +49,35 @@ static void require_lasting(const dw_thread *self, const dw_place *place, const 
     }
 }
 
-/* Gives a put its two ends, and returns its data. */
+static bool overlap(const dw_place *a, const dw_place *b)
+{
+    return (uintptr_t)a->host < (uintptr_t)b->host + b->bytes &&
+           (uintptr_t)b->host < (uintptr_t)a->host + a->bytes;
+}
+
+static _Noreturn void reject_overlap(const dw_thread *self, const char *what, const dw_place *place,
+                                     const char *other)
+{
+    dw_diagnosis *diagnosis =
+        dw_blame(dw_actor_of(self), DW_KIND_COPY_OVERLAP, "%s, at %s, overlaps its %s", what,
+                 dw_name_place(place, self->cta).text, other);
+    dw_help(diagnosis, "give the two separate bytes");
+    dw_cluster_abort(self->cluster);
+}
+
+/* A gather in place sends each PE's part to every PE, and so also onto itself, which changes
+ * nothing. After any other overlap the data would depend on the order of copying. */
+static bool is_in_place(const dw_thread *self, const dw_place *to, const dw_place *from,
+                        const char *what)
+{
+    const bool in_place = to->host == from->host && !self->cluster->run->config.strict;
+    if (!in_place && overlap(to, from)) {
+        reject_overlap(self, what, to, "source");
+    }
+    return in_place;
+}
+
+/* Gives a put its two ends, and returns its data; NULL if it has none to move. */
 static const void *prepare_put(dw_thread *self, dw_remote *put, bool nbi, volatile void *to,
                                const volatile void *from, dw_shmem_extent extent)
 {
@@ -60,6 +88,11 @@ static const void *prepare_put(dw_thread *self, dw_remote *put, bool nbi, volati
                                demand_of(self, put->operation.name, extent, DW_SPACE_GLOBAL));
     const dw_place source =
         dw_locate_near(self, from, demand_of(self, "a put's read", extent, DW_SPACE_ANY));
+    if (is_in_place(self, &put->to, &source, "a put's destination")) {
+        touch_near(self, &source, DW_READ);
+        put->to = (dw_place){0};
+        return NULL;
+    }
     /* rocSHMEM sends its flags from a local variable: so little travels within the request. */
     const bool is_inline =
         source.space == DW_SPACE_LOCAL && (extent.count == 1 || source.bytes <= sizeof(uint64_t));
@@ -125,10 +158,8 @@ void dw_op_shmem_put_signal(const dw_site *site, bool nbi, dw_operation operatio
     const dw_place word =
         dw_locate_remote(self, signal, pe, dw_word_demand("a put's signal", DW_TYPE_U64));
     const void *data = prepare_put(self, &put, nbi, to, from, extent);
-    if (data != NULL && word.host < put.to.host + put.to.bytes &&
-        put.to.host < word.host + word.bytes) {
-        dw_fail(self, DW_KIND_COPY_OVERLAP, "a put's signal, at %s, overlaps its data",
-                dw_name_place(&word, self->cta).text);
+    if (data != NULL && overlap(&word, &put.to)) {
+        reject_overlap(self, "a put's signal", &word, "data");
     }
     dw_aim_at_word(&put, &word, &update);
     dw_network_send(self, &put, data, &update);
@@ -152,6 +183,10 @@ void dw_op_shmem_get(const dw_site *site, bool nbi, volatile void *to, const vol
         .from = dw_locate_remote(self, from, pe, demand_of(self, "a get", extent, DW_SPACE_GLOBAL)),
         .to =
             dw_locate_near(self, to, demand_of(self, "a get's write", extent, DW_SPACE_WRITABLE))};
+    if (is_in_place(self, &get.to, &get.from, "a get's destination")) {
+        touch_near(self, &get.from, DW_READ);
+        return;
+    }
     if (nbi) {
         require_lasting(self, &get.to, "the destination of an nbi get");
         dw_network_send(self, &get, get.from.host, NULL);
@@ -159,7 +194,7 @@ void dw_op_shmem_get(const dw_site *site, bool nbi, volatile void *to, const vol
     }
     touch_near(self, &get.from, DW_READ);
     touch_near(self, &get.to, DW_WRITE);
-    memmove(get.to.host, get.from.host, get.to.bytes);
+    memcpy(get.to.host, get.from.host, get.to.bytes);
 }
 
 uint64_t dw_op_shmem_g(const dw_site *site, dw_type type, const volatile void *from, int32_t pe)

@@ -4,6 +4,7 @@
 
 #include "isa/instruction.h"
 #include "isa/memory.h"
+#include "shmem/collective.h"
 #include "shmem/symmetric.h"
 #include "shmem/world.h"
 
@@ -103,6 +104,7 @@ static void explain_wait(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
     dw_detail(diagnosis, "it holds %s; puts and atomics to PE %u: %llu delivered, none in flight",
               name_value(awaited.type, dw_peek(awaited.word.host, awaited.word.bytes)).text,
               waiter->cluster->pe, (unsigned long long)receiver->arrival_count);
+    dw_explain_collective(diagnosis, waiter, leading);
     if (leading) {
         dw_note_allocation(diagnosis, awaited.word.allocation);
         note_arrivals(diagnosis, waiter, receiver);

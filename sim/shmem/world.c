@@ -13,6 +13,7 @@ bool dw_world_begin(dw_run *run)
         return false;
     }
     run->before_last_exit = dw_network_flush;
+    run->before_strong_write = dw_network_yield_to_fenced;
     run->world->psync = dw_heap_allocate_symmetric(
         (uint32_t)run->config.pes, DW_TEAM_PSYNC_WORDS * sizeof(int64_t), (dw_site){NULL, 0, 0});
     return run->world->psync != NULL;

@@ -1,4 +1,6 @@
 /* The reports on misused symmetric memory, teams and waits. */
+#include <string.h>
+
 #include "pe_litmus.h"
 
 DW_KERNEL(early_read, pair_args, args)
@@ -108,6 +110,73 @@ DW_KERNEL(late_sync, pair_args, args)
     }
 }
 
+DW_KERNEL(absent_member, pair_args, args)
+{
+    if (!args->faulty || dw_shmem_my_pe() == 0) {
+        dw_shmem_barrier_all(); /* @lonely */
+    }
+}
+
+/* Either CTA might yet have called the other collective, so only the deadlock shows it. */
+DW_KERNEL(crossed_in_grid, pair_args, args)
+{
+    const bool pair_first = args->faulty && dw_shmem_my_pe() == 1;
+    if (dw_ctaid().x == 0 && pair_first) {
+        sync_pair(args, 2);
+    } else if (dw_ctaid().x == 0) {
+        dw_shmem_barrier_all(); /* @crossed */
+    }
+}
+
+DW_KERNEL(unacquired_flag, pair_args, args)
+{
+    mailbox *box = own_box(args);
+    if (dw_shmem_my_pe() == 0) {
+        send_letter(box->letter, MESSAGE, 1);
+        dw_shmem_fence();
+        send_flag(&box->flag, 1, 1);
+        return;
+    }
+    while (dw_ld_volatile(&box->flag) == 0) {
+    }
+    if (!args->faulty) {
+        dw_fence(DW_SCOPE_SYS);
+    }
+    open_letter(args, box->letter);
+}
+
+DW_KERNEL(plain_look, pair_args, args)
+{
+    mailbox *box = own_box(args);
+    send_flag(&box->flag, 1, 0);
+    if (!args->faulty) {
+        await_flag(&box->flag, 1);
+    }
+    tally(args, (uint32_t)box->flag); /* @plain_look */
+}
+
+/* In the twin the CTAs take turns. */
+DW_KERNEL(barrier_by_every_cta, pair_args, args)
+{
+    uint32_t *turn = own_box(args)->letter;
+    if (dw_ctaid().x == 1 && !args->faulty) {
+        acquire_flag(turn, 1);
+    }
+    dw_shmem_barrier_all(); /* @every_cta */
+    if (dw_ctaid().x == 0) {
+        release_flag(turn, 1);
+    }
+}
+
+static dw_status launch_every_cta(const dw_kernel *kernel, dw_launch_config config, pair_args args)
+{
+    const dw_status status = launch_on_pes(kernel, config, args);
+    for (size_t i = 0; i < dw_finding_count(); i++) {
+        assert_non_null(strstr(dw_finding_at(i)->text, "one CTA of each PE"));
+    }
+    return status;
+}
+
 static dw_status launch_too_many(const dw_kernel *kernel, dw_launch_config config, pair_args args)
 {
     config.block.x = 1024;
@@ -127,7 +196,8 @@ static const pair pairs[] = {
      "@put: note: thread 0 of PE 0 issues it here\n"
      "@mailbox: note: its 56 bytes were allocated here\n"
      "  help: its sender must call dw_shmem_quiet, or dw_shmem_fence before a signal to that PE, "
-     "and the receiver must wait: a barrier completes it, and a sync does not\n"},
+     "and the receiver must wait: a barrier completes it, and a sync does not. If it should "
+     "come second, its sender must wait for the receiver\n"},
     {&wait_in_vain, WRONG_VALUE, PES(3), .report =
      "@await: error[deadlock]: offset 32 of a symmetric object on PE 1 never becomes at least 2\n"
      "  kernel `wait_in_vain`, PE 1: thread 0 waits here\n"
@@ -168,7 +238,9 @@ static const pair pairs[] = {
      "@signal: error[invalid-pe]: an atomic set names PE -1, and the launch has PEs 0 to 1"},
     {&bad_operand, OVERLAP, PES(2), .report =
      "@overlap: error[copy-overlap]: a put's signal, at offset 32 of a symmetric object on PE 1, "
-     "overlaps its data"},
+     "overlaps its data\n"
+     "  kernel `bad_operand`, PE 0, thread 0\n"
+     "  help: give the two separate bytes\n"},
     {&bad_operand, LOCAL_SOURCE, PES(2), .report =
      "@local: error[wrong-space]: the source of an nbi put is a local variable, and must be in "
      "global memory or the caller's own shared memory"},
@@ -189,6 +261,46 @@ static const pair pairs[] = {
     {&bad_collective, NO_TEAM, PES(3), .report =
      "@pair: error[invalid-pe]: a sync is given the team (start 0, stride 1, size 4), which is no "
      "team of PEs 0 to 2"},
+    {&absent_member, PES(3), .report =
+     "@lonely: error[deadlock]: offset 8 of the world's pSync array on PE 0 never becomes 1\n"
+     "  kernel `absent_member`, PE 0: thread 0 waits here\n"
+     "  it holds 0; puts and atomics to PE 0: 0 delivered, none in flight\n"
+     "  this is a barrier of the team (start 0, stride 1, size 3), which PE 1 and 1 more have not "
+     "entered\n"
+     "  note: no copies are pending\n"
+     "  note: PEs: 1 stuck, 2 finished (the lowest is PE 1)\n"},
+    {&crossed_in_grid, PES(2), CLUSTERS(2), .report =
+     "@crossed: error[deadlock]: offset 8 of the world's pSync array on PE 0 never becomes 1\n"
+     "  kernel `crossed_in_grid`, block (0,0,0) of PE 0: thread 0 waits here\n"
+     "  it holds 0; puts and atomics to PE 0: 1 delivered, none in flight\n"
+     "  this is a barrier of the team (start 0, stride 1, size 2), which PE 1 has not entered\n"
+     "@pair: note: PE 1 has entered a sync of the team (start 0, stride 1, size 2) here instead\n"
+     "@pair: note: an atomic set from PE 1 arrived last, and went to offset 8 of a symmetric "
+     "object on PE 0\n"
+     "@pair: note: thread 0 of block (0,0,0) of PE 1 waits here: offset 0 of a symmetric object on "
+     "PE 1 never becomes 1\n"
+     "  it holds 0; puts and atomics to PE 1: 0 delivered, none in flight\n"
+     "  this is a sync of the team (start 0, stride 1, size 2), which PE 0 has not entered\n"
+     "  note: no copies are pending\n"
+     "  note: PEs: 2 stuck, 0 finished\n"
+     "  help: PEs must call the collectives that they share in one order, with equal arguments\n"},
+    {&unacquired_flag, PES(2), IS_ORDERED, .skip = NEEDS_HOOKS, .report =
+     "@open: error[async-race]: a load at offset 12 of a symmetric object on PE 1 races with a put\n"
+     "  kernel `unacquired_flag`, PE 1: thread 0 reads here, 4 bytes at a time\n"
+     "@put: note: thread 0 of PE 0 issues it here\n"
+     "@mailbox: note: its 56 bytes were allocated here\n"
+     "  help: the flag was read without acquire: wait with dw_shmem_wait_until, or fence at system "
+     "scope after the poll\n"},
+    {&plain_look, PES(1), .results = {1}, .skip = NEEDS_HOOKS, .report =
+     "@signal: error[async-race]: a signal at offset 32 of a symmetric object on PE 0 races with a "
+     "load\n"
+     "  kernel `plain_look`, PE 0: thread 0 issues it here, 8 bytes at a time\n"
+     "@plain_look: note: thread 0 reads here\n"
+     "@mailbox: note: its 56 bytes were allocated here\n"
+     "  help: read a word that remote atomics change with dw_shmem_wait_until, dw_shmem_test or "
+     "dw_shmem_atomic_fetch, or else between barriers\n"},
+    {&barrier_by_every_cta, .options.pes = 2, .launch = launch_every_cta, CLUSTERS(2),
+     .skip = NEEDS_HOOKS, .findings = "?race; ?async-race; ?collective-mismatch"},
     {&idle, .options.pes = 2, .launch = launch_too_many, .status = DW_ERROR_INVALID_LAUNCH,
      .report =
      "@pe_launch: error[invalid-launch]: kernel `idle` cannot be launched: a PE's grid must be "
