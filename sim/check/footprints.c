@@ -96,15 +96,19 @@ DW_INLINE void repeat(const change *known, dw_open_page *open, uint32_t first, u
     }
 }
 
-DW_INLINE const change *find_change(const sweep *state, const cell_past *before)
+/* Deals with the run of cells at `first`, if it is known what becomes of them. Returns how many. */
+DW_INLINE uint32_t repeat_if_known(const sweep *state, const cell_past *before, dw_open_page *open,
+                                   uint32_t first, uint32_t end)
 {
     for (uint32_t age = 1; age <= state->changes && age <= KNOWN_CHANGES; age++) {
         const change *known = &state->known[(state->changes - age) % KNOWN_CHANGES];
         if (is_same_past(&known->before, before)) {
-            return known;
+            const uint32_t count = run_at(open->page, first, end);
+            repeat(known, open, first, count);
+            return count;
         }
     }
-    return NULL;
+    return 0;
 }
 
 static change *begin_change(sweep *state, dw_record_supply *supply, cell_past before)
@@ -122,11 +126,9 @@ DW_INLINE uint32_t sweep_written_cells(dw_inspection *seen, dw_open_page *open, 
 {
     sweep *state = (sweep *)seen;
     const cell_past before = past_of(open->page, cell);
-    const change *known = find_change(state, &before);
-    if (known != NULL) {
-        const uint32_t count = run_at(open->page, cell, end);
-        repeat(known, open, cell, count);
-        return count;
+    const uint32_t repeated = repeat_if_known(state, &before, open, cell, end);
+    if (repeated > 0) {
+        return repeated;
     }
     change *learnt = begin_change(state, open->supply, before);
     state->replaces_past |= !is_same_past(&before, &(cell_past){0});
@@ -154,11 +156,9 @@ DW_INLINE uint32_t sweep_read_cells(dw_inspection *seen, dw_open_page *open, uin
         state->written = written;
     }
     const cell_past before = reads_of(open->page, cell);
-    const change *known = find_change(state, &before);
-    if (known != NULL) {
-        const uint32_t count = run_at(open->page, cell, end);
-        repeat(known, open, cell, count);
-        return count;
+    const uint32_t repeated = repeat_if_known(state, &before, open, cell, end);
+    if (repeated > 0) {
+        return repeated;
     }
     change *learnt = begin_change(state, open->supply, before);
     dw_chain_add(&seen->now, open, DW_WEAK_READS, cell);

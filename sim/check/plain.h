@@ -39,7 +39,8 @@ DW_INLINE bool dw_add_if_plain(dw_inspection *seen, dw_open_page *open, uint32_t
     const dw_accessor *now = &seen->now;
     const dw_shadow_page *page = open->page;
     const dw_link weak = dw_shadow_get(page, DW_WEAK_WRITES, cell);
-    const bool reads_unwritten_shared = reads && weak.record == 0 && now->place->cta != NULL;
+    const bool reads_unwritten_shared =
+        reads && weak.record == 0 && now->place->space != DW_SPACE_GLOBAL;
     if (reads_unwritten_shared || dw_shadow_get(page, DW_STRONG_ACCESSES, cell).record != 0 ||
         !dw_is_plainly_past(now, weak) ||
         (!reads && !dw_is_plainly_past(now, dw_shadow_get(page, DW_WEAK_READS, cell)))) {
