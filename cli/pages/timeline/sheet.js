@@ -46,7 +46,7 @@ class Sheet {
     this.pen.font = `${font} ${this.family}`;
     const text = texts.find((each) => this.pen.measureText(each).width <= room);
     if (text && halo)
-      this.fill(halo, 0.85, start - 1, y - 4, this.pen.measureText(text).width + 2, 8);
+      this.fill(halo, 1, start - 1, y - 5, this.pen.measureText(text).width + 2, 10);
     this.pen.fillStyle = colour;
     if (text) this.pen.fillText(text, start, y);
   }
