@@ -226,8 +226,9 @@ static void add_to_view(const dw_thread *thread, dw_view **view, dw_moment momen
     dw_gather gather = {0};
     dw_gather_view(thread->cluster, &gather, *view, DW_FLOW_MEMORY);
     dw_gather_moment(&gather, thread, moment, flow);
+    dw_view *wider = dw_gather_snapshot(thread->cluster, &gather);
     dw_view_release(*view);
-    *view = dw_gather_snapshot(thread->cluster, &gather);
+    *view = wider;
     dw_gather_clear(&gather);
 }
 

@@ -169,6 +169,7 @@ static void raise_actor(builder *clock, uint32_t cluster, uint32_t actor, uint32
 void dw_add_ticket(dw_cluster *cluster, dw_clock **clock, const dw_ticket *ticket)
 {
     builder more = {.own = cluster, .whole = *clock};
+    *clock = NULL; /* the builder may free it, and then run out of memory */
     raise_actor(&more, ticket->cluster, ticket->actor, ticket->time);
     *clock = finish(&more);
 }
