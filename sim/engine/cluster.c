@@ -73,8 +73,7 @@ static dw_cluster *create(const dw_run *run)
         return NULL;
     }
     cluster->run = run;
-    if (!map_windows(run, &cluster->storage) ||
-        !dw_stacks_create(&cluster->storage.stacks, dw_cluster_threads(run), stack_bytes(run))) {
+    if (!map_windows(run, &cluster->storage)) {
         destroy(cluster);
         return NULL;
     }
@@ -191,10 +190,19 @@ static bool assign(dw_cluster *cluster, const dw_run *run, uint64_t ticket)
     return true;
 }
 
-dw_cluster *dw_cluster_prepare(const dw_run *run, dw_cluster *spare, uint64_t ticket)
+static bool obtain_stacks(dw_cluster *cluster, dw_stacks *idle)
+{
+    dw_stacks *stacks = &cluster->storage.stacks;
+    dw_stacks_pass(stacks, idle);
+    return stacks->mapping != NULL ||
+           dw_stacks_create(stacks, dw_cluster_threads(cluster->run), stack_bytes(cluster->run));
+}
+
+dw_cluster *dw_cluster_prepare(const dw_run *run, dw_cluster *spare, dw_stacks *idle,
+                               uint64_t ticket)
 {
     dw_cluster *cluster = spare != NULL ? spare : create(run);
-    if (cluster != NULL && !assign(cluster, run, ticket)) {
+    if (cluster != NULL && !(assign(cluster, run, ticket) && obtain_stacks(cluster, idle))) {
         destroy(cluster);
         return NULL;
     }

@@ -8,8 +8,10 @@
 uint64_t dw_index_of_ticket(const dw_run *run, uint64_t ticket);
 
 /* The cluster that starts as number `ticket`, with no CTA started. It takes over the storage of
- * `spare`, an ended cluster, if that is not NULL. NULL if memory has run out. */
-dw_cluster *dw_cluster_prepare(const dw_run *run, dw_cluster *spare, uint64_t ticket);
+ * `spare`, an ended cluster, if that is not NULL; and the `idle` stacks, if it lacks some. NULL if
+ * memory has run out. */
+dw_cluster *dw_cluster_prepare(const dw_run *run, dw_cluster *spare, dw_stacks *idle,
+                               uint64_t ticket);
 
 /* In its turn: moves its findings so far to `diagnoses`; and ends it, whether or not it is over. */
 void dw_cluster_hand_in(dw_cluster *cluster, dw_diagnoses *diagnoses);

@@ -15,7 +15,8 @@
 
 enum {
     FIRST_RESUME = 8,
-    TICKETS_AHEAD_PER_WORKER = 4,
+    FRUITFUL_SHARE = 32, /* a round that ends one in so many clusters is worth another */
+    TICKETS_AHEAD_PER_WORKER = 8,
     /* Output that is held back for a possible second run; more is written out. */
     MOST_HELD_BYTES = 16 * 1024 * 1024
 };
@@ -45,6 +46,10 @@ struct dw_grid {
     uint32_t resume_at;       /* this many waiting clusters are worth a round */
     uint64_t fruitless_steps; /* of resumed clusters, since one finished */
 };
+
+typedef struct worker {
+    dw_stacks stacks; /* of the last cluster that it finished, which need not wait for its turn */
+} worker;
 
 bool dw_grid_has_stopped(const dw_grid *grid)
 {
@@ -149,6 +154,17 @@ static bool resume_round(dw_grid *grid)
     return lively;
 }
 
+/* Where each cluster waits for the one before it, a round ends only a few. Left to pile up, they
+ * would all be resumed in vain for each of those. */
+static void resume_while_fruitful(dw_grid *grid)
+{
+    uint32_t before = 0;
+    do {
+        before = grid->waiting_count;
+        (void)resume_round(grid);
+    } while (grid->waiting_count > 0 && (before - grid->waiting_count) * FRUITFUL_SHARE >= before);
+}
+
 /* Resumes waiting clusters until another may start or, after the last ticket, until none is left.
  * While there is room, a round is run only when their number has doubled, which keeps a grid
  * barrier linear in time. */
@@ -156,7 +172,7 @@ static void resume_waiting(dw_grid *grid, uint64_t unstarted)
 {
     const uint32_t must_be_below = unstarted == 0 ? 1 : grid->run->resident_limit;
     if (grid->waiting_count >= grid->resume_at) {
-        (void)resume_round(grid);
+        resume_while_fruitful(grid);
         grid->resume_at = 2 * grid->waiting_count + FIRST_RESUME;
     }
     while (grid->waiting_count >= must_be_below && !dw_grid_has_stopped(grid)) {
@@ -194,20 +210,36 @@ static const dw_run *run_for(const dw_grid *grid, uint64_t ticket)
                : &grid->unchecked;
 }
 
+/* One that this worker has run is still in its cache, and its blocks come from its heap. */
+static dw_cluster *take_spare(dw_grid *grid, const worker *self)
+{
+    dw_cluster **link = &grid->spare;
+    for (uint32_t i = 0; i < grid->ahead && *link != NULL && (*link)->storage.worker != self; i++) {
+        link = &(*link)->next;
+    }
+    link = *link != NULL ? link : &grid->spare;
+    dw_cluster *spare = *link;
+    if (spare != NULL) {
+        *link = spare->next;
+    }
+    return spare;
+}
+
 /* Called, and returns, with the lock held. */
-static void start_cluster(dw_grid *grid)
+static void start_cluster(dw_grid *grid, worker *self)
 {
     const uint64_t ticket = grid->next_ticket++;
-    dw_cluster *cluster = grid->spare;
-    if (cluster != NULL) {
-        grid->spare = cluster->next;
-    }
+    dw_cluster *cluster = take_spare(grid, self);
     grid->resident++;
     pthread_mutex_unlock(&grid->lock);
-    cluster = dw_cluster_prepare(run_for(grid, ticket), cluster, ticket);
+    cluster = dw_cluster_prepare(run_for(grid, ticket), cluster, &self->stacks, ticket);
     if (cluster != NULL) {
         cluster->grid = grid;
+        cluster->storage.worker = self;
         dw_run_slice(cluster);
+        if (cluster->live_ctas == 0 && !cluster->aborted) {
+            dw_stacks_pass(&self->stacks, &cluster->storage.stacks);
+        }
     }
     pthread_mutex_lock(&grid->lock);
     if (cluster != NULL) {
@@ -228,6 +260,7 @@ static bool may_start(const dw_grid *grid)
 static void *work(void *argument)
 {
     dw_grid *grid = argument;
+    worker self = {0};
     dw_fault_trap trap;
     dw_fault_trap_set(&trap);
     pthread_mutex_lock(&grid->lock);
@@ -235,13 +268,14 @@ static void *work(void *argument)
         if (!grid->collecting && grid->uncollected[grid->turn % grid->ahead] != NULL) {
             finish_turn(grid);
         } else if (may_start(grid)) {
-            start_cluster(grid);
+            start_cluster(grid, &self);
         } else {
             pthread_cond_wait(&grid->changed, &grid->lock);
         }
     }
     pthread_mutex_unlock(&grid->lock);
     dw_fault_trap_clear(&trap);
+    dw_stacks_destroy(&self.stacks);
     return NULL;
 }
 

@@ -317,6 +317,7 @@ struct dw_cluster {
     struct dw_cluster_storage {
         dw_arena arena;
         dw_stacks stacks;
+        const void *worker; /* that last ran it */
         uint8_t *mapping;
         uint8_t *windows; /* rank 0's; the others follow 16 MiB apart, as on the GPU */
     } storage;

@@ -2,7 +2,10 @@
  * its thread exits.
  *
  * From the bottom up a slot holds a guard, a reserve for the emulator's own calls, and the
- * kernel's stack. Where the system can protect no more guards, the guard's zeros are a canary. */
+ * kernel's stack. Where the system can protect no more guards, the guard's zeros are a canary.
+ *
+ * Guarding a stack and faulting its pages in costs more than a short thread does. So a set passes
+ * from one cluster to the next, and some are wiped and kept for later launches. */
 #ifndef DW_ENGINE_STACKS_H
 #define DW_ENGINE_STACKS_H
 
@@ -24,13 +27,24 @@ typedef struct dw_stacks {
     size_t slot_bytes;
     uint32_t capacity;
     uint32_t used;
+    uint32_t guarded;      /* so many, from the first on, are known to have their guards */
     uint32_t own_mappings; /* guards that count against the system's limit */
     dw_stack *slots;
     dw_stack *free;
 } dw_stacks;
 
+/* All zeros is no set. That is what a failure and dw_stacks_destroy leave. */
 bool dw_stacks_create(dw_stacks *stacks, uint32_t count, size_t kernel_bytes);
 void dw_stacks_destroy(dw_stacks *stacks);
+
+/* Moves a set, none of whose stacks is out, unless `to` has one. */
+static inline void dw_stacks_pass(dw_stacks *to, dw_stacks *from)
+{
+    if (to->mapping == NULL) {
+        *to = *from;
+        *from = (dw_stacks){0};
+    }
+}
 
 /* At most `count` may be out at once. */
 dw_stack *dw_stack_take(dw_stacks *stacks);

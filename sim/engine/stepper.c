@@ -73,12 +73,10 @@ void dw_stepper_destroy(dw_stepper *stepper)
     free(stepper);
 }
 
-/* Room for every move in either list, so that passing one between them cannot fail. */
-static void reserve(dw_cluster *cluster)
+__attribute__((noinline)) static void grow_lists(dw_cluster *cluster, uint32_t needed)
 {
     dw_stepper *stepper = cluster->stepper;
     move_list *lists[] = {&stepper->offered, &stepper->held_back};
-    const uint32_t needed = stepper->offered.count + stepper->held_back.count + 1;
     for (size_t i = 0; i < 2; i++) {
         if (lists[i]->capacity < needed) {
             dw_move *grown = realloc(lists[i]->moves, (size_t)2 * needed * sizeof *grown);
@@ -91,7 +89,17 @@ static void reserve(dw_cluster *cluster)
     }
 }
 
-static dw_move take(move_list *list, uint32_t index)
+/* Room for every move in either list, so that passing one between them cannot fail. */
+static inline void reserve(dw_cluster *cluster)
+{
+    const dw_stepper *stepper = cluster->stepper;
+    const uint32_t needed = stepper->offered.count + stepper->held_back.count + 1;
+    if (stepper->held_back.capacity < needed) {
+        grow_lists(cluster, needed);
+    }
+}
+
+static inline dw_move take(move_list *list, uint32_t index)
 {
     const dw_move move = list->moves[index];
     list->moves[index] = list->moves[--list->count];
@@ -247,7 +255,7 @@ static bool start_cluster(dw_stepper *stepper)
     }
     dw_cluster *spare = stepper->spare;
     stepper->spare = spare != NULL ? spare->next : NULL;
-    dw_cluster *cluster = dw_cluster_prepare(run, spare, stepper->next_ticket++);
+    dw_cluster *cluster = dw_cluster_prepare(run, spare, &(dw_stacks){0}, stepper->next_ticket++);
     if (cluster == NULL) {
         stepper->diagnoses->incomplete = stepper->stopped = true;
         return true;

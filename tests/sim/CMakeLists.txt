@@ -25,7 +25,7 @@ foreach(source IN LISTS tables)
   add_test(NAME sim_pairs.${table} COMMAND sim_pairs ${table})
 endforeach()
 
-foreach(subject process schedules shapes)
+foreach(subject process reuse schedules shapes)
   drywarp_add_test(sim_${subject} KERNELS engine/${subject}.c LIBRARIES sim_harness m)
 endforeach()
 
