@@ -14,17 +14,17 @@ __attribute__((noinline)) static uint32_t make_record(dw_record_supply *supply,
                                                       uint8_t tidy_at, uint8_t spread)
 {
     const dw_deed *deed = &party->deed;
-    dw_record_body body = {
-        *deed, {rest.record, 1, 0, tidy_at, spread, deed->reach, deed->bytes, deed->commutes, 0}};
+    dw_chain_facts chain = {rest.record,    1, 0, tidy_at, spread, deed->reach, deed->bytes,
+                            deed->commutes, 0};
     if (rest.record != 0) {
-        const dw_record_body *next = dw_record_at(supply->pool, rest);
-        body.chain.length += next->chain.length;
-        body.chain.next_thread = (uint16_t)(rest.thread - party->thread);
-        body.chain.reach = deed->reach < next->chain.reach ? deed->reach : next->chain.reach;
-        body.chain.bytes = deed->bytes == next->chain.bytes ? deed->bytes : 0;
-        body.chain.commutes = deed->commutes == next->chain.commutes ? deed->commutes : 0;
+        const dw_chain_facts *next = &dw_record_at(supply->pool, rest)->chain;
+        chain.length += next->length;
+        chain.next_thread = (uint16_t)(rest.thread - party->thread);
+        chain.reach = deed->reach < next->reach ? deed->reach : next->reach;
+        chain.bytes = deed->bytes == next->bytes ? deed->bytes : 0;
+        chain.commutes = deed->commutes == next->commutes ? deed->commutes : 0;
     }
-    return dw_record_make(supply, &body);
+    return dw_record_make(supply, deed, &chain);
 }
 
 /* A link for `party` in front of `rest`; its record is 0 if memory has run out. */

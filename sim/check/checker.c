@@ -62,13 +62,14 @@ static void end_schedule(dw_run *run, dw_diagnoses *diagnoses)
         dw_clock_release(legacy->published);
         free(legacy);
     }
-    for (uint32_t i = 0; i < DW_KNOWN_COVERS; i++) {
+    for (uint32_t i = 0; checker->covers != NULL && i < DW_KNOWN_COVERS; i++) {
         if (checker->covers[i].join != NULL) {
             dw_forget_cover(&checker->covers[i]);
         }
     }
+    free(checker->covers);
     free(checker->shadows);
-    dw_unmap_pages((void *)checker->fates, fates_bytes(run));
+    dw_destroy_table((void *)checker->fates, fates_bytes(run));
     dw_record_pool_destroy(&checker->records);
     free(checker);
     run->listener_state = NULL;
@@ -86,7 +87,7 @@ static bool begin_schedule(dw_run *run)
         checker->cluster_levels++;
     } while ((run->cluster_count - 1) >> checker->cluster_levels * DW_DIGIT_BITS != 0);
     checker->shadows = calloc(run->heap.count + 1, sizeof *checker->shadows);
-    checker->fates = (void *)dw_map_pages(fates_bytes(run), PROT_READ | PROT_WRITE);
+    checker->fates = dw_create_table(fates_bytes(run));
     if (dw_record_pool_create(&checker->records) && checker->shadows != NULL &&
         checker->fates != NULL) {
         return true;

@@ -72,13 +72,10 @@ __attribute__((malloc)) static dw_clock *create_node(dw_cluster *cluster, uint32
     return node;
 }
 
-/* Makes the node at `slot` one that the caller may change. */
-static dw_clock *own(dw_cluster *cluster, dw_clock **slot, uint32_t levels)
+__attribute__((noinline)) static dw_clock *replace_by_copy(dw_cluster *cluster, dw_clock **slot,
+                                                           uint32_t levels)
 {
     dw_clock *shared = *slot;
-    if (shared != NULL && shared->owners == 1) {
-        return shared;
-    }
     dw_clock *copy = create_node(cluster, levels);
     *copy = shared != NULL ? *shared : (dw_clock){0};
     copy->owners = 1;
@@ -88,6 +85,12 @@ static dw_clock *own(dw_cluster *cluster, dw_clock **slot, uint32_t levels)
     dw_clock_release(shared);
     *slot = copy;
     return copy;
+}
+
+/* Makes the node at `slot` one that the caller may change. */
+static inline dw_clock *own(dw_cluster *cluster, dw_clock **slot, uint32_t levels)
+{
+    return *slot != NULL && (*slot)->owners == 1 ? *slot : replace_by_copy(cluster, slot, levels);
 }
 
 /* Where the caller may change, or create, a child of a node that it owns. */
@@ -170,6 +173,18 @@ static dw_clock *joined_by_digit(dw_cluster *cluster, dw_clock *a, dw_clock *b, 
     return result != NULL ? result : dw_clock_share(ahead == A_IS_AHEAD ? a : b);
 }
 
+static dw_known_cover *covers_of(dw_cluster *cluster)
+{
+    dw_checker_state *checker = dw_checker_of(cluster);
+    if (checker->covers == NULL) {
+        checker->covers = calloc(DW_KNOWN_COVERS, sizeof *checker->covers);
+    }
+    if (checker->covers == NULL) {
+        dw_cluster_out_of_memory(cluster);
+    }
+    return checker->covers;
+}
+
 /* At a grid barrier, every cluster joins the same old and new clocks of all the others. They
  * must come to share the results too, or the next barrier would find nothing in common. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as an actor has digits
@@ -177,7 +192,7 @@ static dw_clock *joined_across_clusters(dw_cluster *cluster, dw_clock *a, dw_clo
                                         uint32_t levels)
 {
     const uint64_t hash = dw_mix((uintptr_t)a) + dw_mix((uintptr_t)b);
-    dw_known_cover *known = &dw_checker_of(cluster)->covers[hash % DW_KNOWN_COVERS];
+    dw_known_cover *known = &covers_of(cluster)[hash % DW_KNOWN_COVERS];
     if ((known->one == a && known->other == b) || (known->one == b && known->other == a)) {
         return dw_clock_share(known->join);
     }
@@ -221,6 +236,7 @@ void dw_clock_raise(dw_cluster *cluster, dw_clock **clock, uint32_t actor, uint3
                     uint32_t time)
 {
     const uint32_t last_level = lanes == DW_FULL_MASK ? 2 : 1;
+#pragma GCC unroll 3
     for (uint32_t levels = DW_LOCAL_LEVELS; levels > last_level; levels--) {
         clock = child_slot(own(cluster, clock, levels),
                            actor >> (levels - 1) * DW_DIGIT_BITS & (DW_DIGITS - 1), time);

@@ -45,14 +45,10 @@ void dw_check_init_fence(const dw_thread *thread)
     }
 }
 
-void dw_check_initialized(const dw_thread *thread, const phase_watch *bar)
+__attribute__((cold, noinline)) static void report_early_use(const dw_thread *thread,
+                                                             const phase_watch *bar)
 {
     const dw_thread *initializer = bar->init.actor.thread;
-    if (thread == initializer || is_before(&bar->init, dw_known_to(thread)->memory) ||
-        (bar->init_fenced_at != 0 && dw_runs_after(thread, initializer, bar->init_fenced_at))) {
-        dw_check_visit(thread, bar->cta, bar->offset);
-        return;
-    }
     dw_diagnosis *diagnosis = dw_blame_once(
         dw_actor_of(thread), bar->init.actor.where, DW_KIND_MBARRIER_UNINITIALIZED,
         "this use of %s is not ordered after its initialization", name_of(bar, thread).text);
@@ -61,6 +57,31 @@ void dw_check_initialized(const dw_thread *thread, const phase_watch *bar)
     if (dw_runs_after(thread, initializer, bar->init.time)) {
         dw_help(diagnosis, "only relaxed operations lie between them: that thread needs "
                            "dw_fence_mbarrier_init or a release");
+    }
+}
+
+/* Knowledge only grows, so one look at the clock serves for a whole pipeline's barriers. */
+__attribute__((noinline)) static bool follows_init(const dw_thread *thread, const phase_watch *bar)
+{
+    const dw_thread *initializer = bar->init.actor.thread;
+    dw_thread_watch *own = dw_thread_watch_of(thread);
+    own->initializer = dw_actor_id(initializer);
+    own->initialized_at = thread == initializer ? UINT32_MAX
+                                                : dw_clock_get(dw_known_to(thread)->memory,
+                                                               DW_LOCAL_LEVELS, own->initializer);
+    return own->initialized_at >= bar->init.time ||
+           (bar->init_fenced_at != 0 && dw_runs_after(thread, initializer, bar->init_fenced_at));
+}
+
+void dw_check_initialized(const dw_thread *thread, const phase_watch *bar)
+{
+    const dw_thread_watch *own = dw_thread_watch_of(thread);
+    const bool is_known = own->initializer == dw_actor_id(bar->init.actor.thread) &&
+                          own->initialized_at >= bar->init.time;
+    if (!is_known && !follows_init(thread, bar)) {
+        report_early_use(thread, bar);
+    } else if (bar->cta != thread->cta) {
+        dw_check_visit(thread, bar->cta, bar->offset);
     }
 }
 

@@ -12,7 +12,7 @@ bool dw_knows_phase(const dw_thread *thread, const dw_seal *bar)
     return has_seen(thread, watch_of(bar), watch_of(bar)->phase);
 }
 
-static void remember(phase_watch *bar, use entry)
+DW_INLINE void remember(phase_watch *bar, use entry)
 {
     use *last = bar->uses != NULL && bar->use_count > 0 ? &bar->uses[bar->use_count - 1] : NULL;
     if (last != NULL && last->actor.thread == entry.actor.thread && last->kind == entry.kind &&

@@ -4,13 +4,19 @@
 
 #include "engine/pages.h"
 
-enum { MOST_RECORDS = 1 << 28, BLOCK_RECORDS = 64 };
+enum { MOST_RECORDS = 1 << 28, BLOCK_RECORDS = 64, MOST_KEPT_RECORDS = 1 << 16 };
+
+/* A pool that was little used, for the next schedule. Record 0, which must be zeros, stays so. */
+static _Atomic(void *) kept_pages;
 
 _Static_assert(sizeof(dw_deed) == 24 && sizeof(dw_chain_facts) == 16, "a record has no padding");
 
 bool dw_record_pool_create(dw_record_pool *pool)
 {
-    void *pages = dw_map_pages(MOST_RECORDS * sizeof(dw_past_access), PROT_READ | PROT_WRITE);
+    void *pages = atomic_exchange(&kept_pages, NULL);
+    if (pages == NULL) {
+        pages = dw_map_pages(MOST_RECORDS * sizeof(dw_past_access), PROT_READ | PROT_WRITE);
+    }
     *pool = (dw_record_pool){
         .records = pages, .lock = PTHREAD_MUTEX_INITIALIZER, .used = BLOCK_RECORDS};
     return pages != NULL;
@@ -18,7 +24,9 @@ bool dw_record_pool_create(dw_record_pool *pool)
 
 void dw_record_pool_destroy(dw_record_pool *pool)
 {
-    dw_unmap_pages(pool->records, MOST_RECORDS * sizeof(dw_past_access));
+    void *pages = pool->used <= MOST_KEPT_RECORDS ? atomic_exchange(&kept_pages, pool->records)
+                                                  : pool->records;
+    dw_unmap_pages(pages, MOST_RECORDS * sizeof(dw_past_access));
 }
 
 static dw_chain_facts *links_of(const dw_record_supply *supply, uint32_t record)
@@ -69,10 +77,17 @@ void dw_record_free(dw_record_supply *supply, uint32_t record)
     } while (record != 0 && dw_add_owners(supply, record, UINT32_MAX) == 0);
 }
 
-uint32_t dw_record_make(dw_record_supply *supply, const dw_record_body *body)
+/* The caller has just stored the members one by one, and a wider load would wait for that. */
+static void store_facts(dw_chain_facts *to, const dw_chain_facts *from)
 {
-    uint32_t *known =
-        dw_known_record(supply, &body->deed, body->chain.next_record, body->chain.next_thread);
+    *to = (dw_chain_facts){from->next_record, from->length,   from->next_thread,
+                           from->tidy_at,     from->spread,   from->reach,
+                           from->bytes,       from->commutes, 0};
+}
+
+uint32_t dw_record_make(dw_record_supply *supply, const dw_deed *deed, const dw_chain_facts *chain)
+{
+    uint32_t *known = dw_known_record(supply, deed, chain->next_record, chain->next_thread);
     dw_past_access *records = supply->pool->records;
     if (supply->free == 0) {
         refill(supply);
@@ -80,9 +95,10 @@ uint32_t dw_record_make(dw_record_supply *supply, const dw_record_body *body)
     const uint32_t record = supply->free;
     if (record != 0) {
         supply->free = links_of(supply, record)->next_record;
-        records[record].body = *body;
+        records[record].body.deed = *deed;
+        store_facts(&records[record].body.chain, chain);
         atomic_store_explicit(&records[record].owners, 2, memory_order_relaxed);
-        dw_record_share(supply, body->chain.next_record, 1);
+        dw_record_share(supply, chain->next_record, 1);
         dw_record_release(supply, *known);
         *known = record;
     }

@@ -136,7 +136,7 @@ static inline uint32_t *dw_known_record(dw_record_supply *supply, const dw_deed 
 }
 
 /* A share of a new record, which becomes known; 0 if memory has run out. */
-uint32_t dw_record_make(dw_record_supply *supply, const dw_record_body *body);
+uint32_t dw_record_make(dw_record_supply *supply, const dw_deed *deed, const dw_chain_facts *chain);
 
 /* For a record that has lost its last owner. */
 void dw_record_free(dw_record_supply *supply, uint32_t record);

@@ -4,10 +4,7 @@
 
 #include "engine/pages.h"
 
-enum {
-    LINK_BYTES = sizeof(uint32_t) + sizeof(uint16_t),
-    MAPPED_TABLE_BYTES = 256 * 1024 /* calloc may clear all of a table, however little is used */
-};
+enum { LINK_BYTES = sizeof(uint32_t) + sizeof(uint16_t) };
 
 typedef _Atomic(dw_shadow_page *) page_slot;
 
@@ -16,31 +13,15 @@ static size_t table_bytes(size_t region_bytes)
     return (region_bytes / DW_SHADOW_PAGE_BYTES + 1) * sizeof(page_slot);
 }
 
-static page_slot *create_table(size_t region_bytes)
-{
-    const size_t bytes = table_bytes(region_bytes);
-    return bytes < MAPPED_TABLE_BYTES ? calloc(1, bytes)
-                                      : (void *)dw_map_pages(bytes, PROT_READ | PROT_WRITE);
-}
-
-static void destroy_table(page_slot *table, size_t region_bytes)
-{
-    if (table_bytes(region_bytes) < MAPPED_TABLE_BYTES) {
-        free(table);
-    } else {
-        dw_unmap_pages(table, table_bytes(region_bytes));
-    }
-}
-
 static page_slot *obtain_table(dw_shadow *shadow, size_t region_bytes)
 {
     page_slot *table = atomic_load_explicit(&shadow->pages, memory_order_acquire);
     if (table == NULL) {
-        page_slot *fresh = create_table(region_bytes);
+        page_slot *fresh = dw_create_table(table_bytes(region_bytes));
         if (atomic_compare_exchange_strong(&shadow->pages, &table, fresh)) {
             return fresh;
         }
-        destroy_table(fresh, region_bytes);
+        dw_destroy_table(fresh, table_bytes(region_bytes));
     }
     return table;
 }
@@ -129,7 +110,7 @@ void dw_shadow_destroy(dw_shadow *shadow, size_t region_bytes)
         }
         free(page);
     }
-    destroy_table(shadow->pages, region_bytes);
+    dw_destroy_table(shadow->pages, table_bytes(region_bytes));
     shadow->pages = NULL;
     shadow->touched = NULL;
 }

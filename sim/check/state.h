@@ -26,7 +26,7 @@ typedef struct dw_checker_state {
     dw_address_map flags;              /* global locations that carry a release */
     _Atomic(const dw_legacy *) *fates; /* by cluster; NULL until it has finished */
     dw_legacy *legacies;
-    dw_known_cover covers[DW_KNOWN_COVERS];
+    dw_known_cover *covers; /* DW_KNOWN_COVERS of them, from the first join across clusters */
     struct dw_network_watch *network; /* NULL until the first remote operation */
 } dw_checker_state;
 
@@ -43,6 +43,9 @@ typedef struct dw_thread_watch {
     dw_view *view;
     uint32_t released_at;
     uint32_t copies; /* of its cp.async that it has waited for */
+    /* All mbarriers that this actor initialized up to this time are known to be. */
+    uint32_t initializer;
+    uint32_t initialized_at;
     dw_fence_watch *fences;
     struct dw_sender *sender; /* NULL until its first remote operation */
 } dw_thread_watch;

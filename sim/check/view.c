@@ -30,13 +30,21 @@ static dw_knowledge share(const dw_knowledge *knows)
 
 static void learn(dw_cluster *cluster, dw_knowledge *into, const dw_knowledge *from, dw_flow flow)
 {
-    dw_clock_join(cluster, &into->executed, from->executed, DW_LOCAL_LEVELS);
+    /* Until an idiom or a relaxed operation parts them, these are one clock, and are kept so. */
+    const bool runs_as_one = flow != DW_FLOW_EXECUTION && into->executed == into->memory &&
+                             from->executed == from->memory;
+    if (!runs_as_one) {
+        dw_clock_join(cluster, &into->executed, from->executed, DW_LOCAL_LEVELS);
+    }
     if (flow == DW_FLOW_EXECUTION) {
         return;
     }
-    /* Without idioms the two are one clock, and are kept so. */
     const bool as_one = into->strict == into->memory && from->strict == from->memory;
     dw_clock_join(cluster, &into->memory, from->memory, DW_LOCAL_LEVELS);
+    if (runs_as_one) {
+        dw_clock_release(into->executed);
+        into->executed = dw_clock_share(into->memory);
+    }
     dw_clock_join_parts(cluster, &into->fenced, from->fenced);
     if (from->foreign != NULL) {
         dw_clock_join(cluster, &into->foreign, from->foreign, dw_foreign_levels(cluster));
@@ -178,9 +186,16 @@ static void raise_memory(dw_cluster *cluster, dw_knowledge *knows, uint32_t acto
 static void raise_lanes(dw_cluster *cluster, dw_knowledge *knows, uint32_t actor, uint32_t lanes,
                         uint32_t time, dw_flow flow)
 {
+    const bool tracks_execution = dw_watch_of(cluster)->tracks_execution;
+    if (tracks_execution && flow != DW_FLOW_EXECUTION && knows->executed == knows->memory) {
+        dw_clock_release(knows->executed);
+        knows->executed = NULL;
+        raise_memory(cluster, knows, actor, lanes, time, flow);
+        knows->executed = dw_clock_share(knows->memory);
+        return;
+    }
     /* Nobody asks whether a copy has merely executed. */
-    if ((actor & ~(DW_COPY_ACTORS - 1U)) != DW_COPY_ACTORS &&
-        dw_watch_of(cluster)->tracks_execution) {
+    if (tracks_execution && (actor & ~(DW_COPY_ACTORS - 1U)) != DW_COPY_ACTORS) {
         dw_clock_raise(cluster, &knows->executed, actor, lanes, time);
     }
     raise_memory(cluster, knows, actor, lanes, time, flow);

@@ -16,12 +16,13 @@ static inline dw_actor dw_actor_of(const dw_thread *thread)
 }
 
 /* Adds an error that names the kernel, block and thread. Execution goes on. */
-dw_diagnosis *dw_blame(dw_actor actor, dw_kind kind, const char *format, ...) DW_PRINTF_LIKE(3);
+__attribute__((cold)) dw_diagnosis *dw_blame(dw_actor actor, dw_kind kind, const char *format, ...)
+    DW_PRINTF_LIKE(3);
 
 /* The same for a mistake that has a second place and may recur: all but the first occurrence are
  * only counted, and give NULL. */
-dw_diagnosis *dw_blame_once(dw_actor actor, dw_where other, dw_kind kind, const char *format, ...)
-    DW_PRINTF_LIKE(4);
+__attribute__((cold)) dw_diagnosis *dw_blame_once(dw_actor actor, dw_where other, dw_kind kind,
+                                                  const char *format, ...) DW_PRINTF_LIKE(4);
 
 /* Warns, once for each place, that a GPU does something else than the emulator is about to. */
 void dw_warn_of_difference(const dw_thread *self, const char *difference);

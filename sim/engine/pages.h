@@ -3,6 +3,7 @@
 #define DW_ENGINE_PAGES_H
 
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -26,6 +27,25 @@ static inline void dw_unmap_pages(void *pages, size_t bytes)
 {
     if (pages != NULL) {
         (void)munmap(pages, bytes);
+    }
+}
+
+/* Zeros, of which few may ever be touched. calloc may clear them all, and a mapping takes calls to
+ * the system. */
+enum { DW_MAPPED_TABLE_BYTES = 256 * 1024 };
+
+static inline void *dw_create_table(size_t bytes)
+{
+    return bytes < DW_MAPPED_TABLE_BYTES ? calloc(1, bytes)
+                                         : dw_map_pages(bytes, PROT_READ | PROT_WRITE);
+}
+
+static inline void dw_destroy_table(void *table, size_t bytes)
+{
+    if (bytes < DW_MAPPED_TABLE_BYTES) {
+        free(table);
+    } else {
+        dw_unmap_pages(table, bytes);
     }
 }
 

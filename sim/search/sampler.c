@@ -1,11 +1,8 @@
 #include "search/sampler.h"
 
-enum {
-    MEAN_BURST = 8,
-    /* Beyond this, looking at every move for each choice would be too slow. */
-    MOST_SCANNED = 256,
-    LATE_LANDING_TRIES = 4
-};
+#include <string.h>
+
+enum { MEAN_BURST = 8, LATE_LANDING_TRIES = 4 };
 
 #define NOBODY UINT64_MAX
 
@@ -29,7 +26,7 @@ static uint32_t choose_in_bursts(dw_policy *policy, const dw_move *moves, uint32
 {
     dw_sampler *sampler = (dw_sampler *)policy;
     const bool stays = dw_random_below(&sampler->random, MEAN_BURST) != 0;
-    for (uint32_t back = 1; stays && back <= count && back <= MOST_SCANNED; back++) {
+    for (uint32_t back = 1; stays && back <= count && back <= DW_MOST_SCANNED; back++) {
         if (moves[count - back].actor == sampler->last_actor) {
             return count - back;
         }
@@ -49,14 +46,18 @@ static uint64_t priority_of(const dw_sampler *sampler, uint64_t actor)
     return dw_random_stream(sampler->seed, actor) | UINT64_C(1) << 63;
 }
 
-static uint32_t leader(const dw_sampler *sampler, const dw_move *moves, uint32_t count)
+/* Between two choices, few of the moves change their places in the list. */
+static uint32_t leader(dw_sampler *sampler, const dw_move *moves, uint32_t count)
 {
     uint32_t best = 0;
     uint64_t highest = 0;
-    for (uint32_t i = count > MOST_SCANNED ? count - MOST_SCANNED : 0; i < count; i++) {
-        const uint64_t priority = priority_of(sampler, moves[i].actor);
-        best = priority > highest ? i : best;
-        highest = priority > highest ? priority : highest;
+    for (uint32_t i = count > DW_MOST_SCANNED ? count - DW_MOST_SCANNED : 0; i < count; i++) {
+        dw_ranking *known = &sampler->rankings[i % DW_MOST_SCANNED];
+        if (known->actor != moves[i].actor || known->priority == 0) {
+            *known = (dw_ranking){moves[i].actor, priority_of(sampler, moves[i].actor)};
+        }
+        best = known->priority > highest ? i : best;
+        highest = known->priority > highest ? known->priority : highest;
     }
     return best;
 }
@@ -67,6 +68,7 @@ static uint32_t choose_by_priority(dw_policy *policy, const dw_move *moves, uint
     for (uint32_t i = 0; i < sampler->demotions; i++) {
         if (sampler->demote_at[i] == sampler->moves) {
             sampler->demoted[i] = moves[leader(sampler, moves, count)].actor;
+            memset(sampler->rankings, 0, sizeof sampler->rankings);
         }
     }
     sampler->moves++;

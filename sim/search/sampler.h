@@ -5,7 +5,16 @@
 
 #include "engine/stepper.h"
 
-enum { DW_MOST_DEMOTIONS = 3 };
+enum {
+    DW_MOST_DEMOTIONS = 3,
+    /* Beyond this, looking at every move for each choice would be too slow. */
+    DW_MOST_SCANNED = 256
+};
+
+typedef struct dw_ranking {
+    uint64_t actor;
+    uint64_t priority; /* 0 if it is not known */
+} dw_ranking;
 
 typedef struct dw_sampler {
     dw_policy policy;
@@ -17,6 +26,7 @@ typedef struct dw_sampler {
     uint32_t demotions;
     uint64_t demote_at[DW_MOST_DEMOTIONS];
     uint64_t demoted[DW_MOST_DEMOTIONS];
+    dw_ranking rankings[DW_MOST_SCANNED]; /* of the moves that were last scanned */
 } dw_sampler;
 
 /* The policy of schedule `number`, for a launch of about `expected_moves`. */
