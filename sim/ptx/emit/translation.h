@@ -69,6 +69,7 @@ typedef struct dw_translation {
     const char *module_name;
     dw_routine *routines; /* the kernel first */
     dw_text code;         /* without the prelude */
+    size_t inlined_bytes; /* what an optimiser would add to that, from the prelude */
     dw_text functions;
     dw_text line;
 

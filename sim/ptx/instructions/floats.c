@@ -3,6 +3,7 @@
  * f32 and f64 that round to nearest use the host's arithmetic, which the engine has put in its
  * default state. All else calls dw_rt_float. */
 #include "ptx/runtime/floats.h"
+#include "ptx/emit/translation.h"
 #include "ptx/instructions/families.h"
 #include "ptx/instructions/formula.h"
 
@@ -46,8 +47,16 @@ static void compute_on_host(dw_emitter *e, const operation *op, dw_ptx_type type
 
 static void compute(dw_emitter *e, const operation *op, dw_ptx_type type, uint32_t flags)
 {
-    if (op->on_host != NULL && dw_is_among(type, DW_HOST_FLOATS) &&
-        (flags & ~(uint32_t)DW_RT_FTZ) == 0) {
+    enum { INLINED_BYTES = 80 };
+    static const char *const calls[] = {[DW_RT_ADD] = "dw_rt_add_f32($1, $2)",
+                                        [DW_RT_SUB] = "dw_rt_sub_f32($1, $2)",
+                                        [DW_RT_MUL] = "dw_rt_mul_f32($1, $2)",
+                                        [DW_RT_FMA] = "dw_rt_fma_f32($1, $2, $3)"};
+    if (type == DW_PTX_F32 && flags == 0 && op->code <= DW_RT_FMA) {
+        dw_compute_in(e, type, calls[op->code]);
+        e->translation->inlined_bytes += INLINED_BYTES;
+    } else if (op->on_host != NULL && dw_is_among(type, DW_HOST_FLOATS) &&
+               (flags & ~(uint32_t)DW_RT_FTZ) == 0) {
         compute_on_host(e, op, type, flags);
     } else {
         dw_compute_in(e, type, library_call(e, op, type, flags));

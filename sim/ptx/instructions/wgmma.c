@@ -85,9 +85,11 @@ static dw_wgmma_variant take_variant(dw_emitter *e, bool a_in_registers)
     return variant;
 }
 
-static void emit_accumulator_slots(dw_emitter *e, const dw_ptx_operand *list, uint32_t count)
+/* Returns whether they are consecutive. */
+static bool emit_accumulator_slots(dw_emitter *e, const dw_ptx_operand *list, uint32_t count)
 {
     const dw_ptx_operand *items = dw_vector_items(e, list, count);
+    bool is_consecutive = true;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t slot = dw_slot_of(e->routine, &items[i]);
         if (slot == 0) {
@@ -96,7 +98,9 @@ static void emit_accumulator_slots(dw_emitter *e, const dw_ptx_operand *list, ui
         (void)dw_read(e, &items[i], DW_PTX_B32);
         (void)dw_destination(e, &items[i], DW_PTX_B32);
         dw_emit(e, "%u,", slot);
+        is_consecutive &= slot == dw_slot_of(e->routine, items) + i;
     }
+    return is_consecutive;
 }
 
 /* The arguments for A: its descriptor, and its registers. */
@@ -123,10 +127,11 @@ static void emit_mma_async(dw_emitter *e, const void *data)
     const dw_ptx_operand *operands = dw_operands_between(e, FIRST_IMMEDIATE, FIRST_IMMEDIATE + 4);
     const dw_wgmma_variant variant = take_variant(e, operands[A].kind == DW_PTX_VECTOR);
     dw_emit(e, "static const dw_b32 slots[] = {");
-    emit_accumulator_slots(e, &operands[D], DW_WGMMA_D_REGISTERS(variant.form, variant.n));
+    const bool is_consecutive =
+        emit_accumulator_slots(e, &operands[D], DW_WGMMA_D_REGISTERS(variant.form, variant.n));
     const char *a = emit_a_slots(e, &operands[A]);
-    dw_emit(e, "}; static const dw_rt_wgmma_statement statement = {%u, %u, %u, slots};",
-            variant.form, variant.n, variant.modifiers);
+    dw_emit(e, "}; static const dw_rt_wgmma_statement statement = {%u, %u, %u, %d, slots};",
+            variant.form, variant.n, variant.modifiers, is_consecutive);
     dw_emit(e, "dw_rt_wgmma(%s, &statement, w, tags, %s, %s, %s);", dw_site_here(e), a,
             dw_read(e, &operands[B], DW_PTX_B64), dw_read(e, &operands[SCALE_D], DW_PTX_PRED));
 }

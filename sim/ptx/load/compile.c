@@ -117,10 +117,10 @@ static void *past_cache(const job *order)
     return library != NULL ? library : build(order, "/tmp", NULL);
 }
 
-void *dw_compile(const dw_text *code, dw_refusal *refusal)
+void *dw_compile(const dw_text *code, size_t whole_bytes, dw_refusal *refusal)
 {
     job order = {.refusal = refusal};
-    if (!dw_choose_compiler(&order.compiler, code->length, refusal)) {
+    if (!dw_choose_compiler(&order.compiler, whole_bytes, refusal)) {
         return NULL;
     }
     dw_identify_compiler(&order.compiler, &order.recipe);

@@ -4,7 +4,7 @@
 
 #include "ptx/load/common/catalog.h"
 
-/* A handle from dlopen, or NULL. */
-void *dw_compile(const dw_text *code, dw_refusal *refusal);
+/* A handle from dlopen, or NULL. `whole_bytes` is the size of the code after inlining. */
+void *dw_compile(const dw_text *code, size_t whole_bytes, dw_refusal *refusal);
 
 #endif

@@ -66,7 +66,8 @@ static void give_names(program *made, const char *mangled)
 static bool link_code(program *made, dw_refusal *refusal)
 {
     dw_translation *translation = &made->translation;
-    void *library = dw_compile(&translation->code, refusal);
+    const size_t bytes = translation->code.length + translation->inlined_bytes;
+    void *library = dw_compile(&translation->code, bytes, refusal);
     if (library == NULL) {
         return false;
     }
@@ -78,7 +79,7 @@ static bool link_code(program *made, dw_refusal *refusal)
     memcpy((void *)&translation->result.kernel.entry, (const void *)&entry, sizeof entry);
     made->library = library;
     dw_chain_through_calls(translation);
-    translation->result.spill_bytes += dw_temporaries_bytes(translation->code.length);
+    translation->result.spill_bytes += dw_temporaries_bytes(bytes);
     dw_text_release(&translation->code);
     dw_text_release(&translation->functions);
     return true;

@@ -18,6 +18,19 @@ static tracker tracker_of(dw_thread *self, dw_rt_tag *tags)
                      dw_wgmma_state_of(self->warp)->completed};
 }
 
+/* A tag that may be read and changed by itself. */
+static dw_rt_tag *tag_at(const tracker *t, uint32_t slot)
+{
+    dw_rt_tag *tag = &t->tags[slot];
+    dw_rt_tag *first = tag->row != 0 ? tag - tag->position : tag;
+    for (uint32_t i = tag->row; i-- > 0;) {
+        first[i].site = first->site;
+        first[i].time = first->time;
+        first[i].row = 0;
+    }
+    return tag;
+}
+
 static dw_where where_of(const tracker *t, uint32_t site)
 {
     return dw_where_site(&dw_translation_of(t->self->cluster->run->kernel)->sites[site].site);
@@ -43,7 +56,7 @@ static void report_pending(const tracker *t, uint32_t site, const char *what, co
 /* Reading A does no harm, and a compiler is free to move a read past the issue. */
 static void read_register(const tracker *t, const dw_rt_use *use)
 {
-    dw_rt_tag *tag = &t->tags[use->slot];
+    dw_rt_tag *tag = tag_at(t, use->slot);
     if (is_pending(t, tag)) {
         if (tag->role == ACCUMULATES || t->self->cluster->run->config.strict != 0) {
             report_pending(t, use->site, "a read", tag);
@@ -55,7 +68,7 @@ static void read_register(const tracker *t, const dw_rt_use *use)
 
 static void write_register(const tracker *t, const dw_rt_use *use)
 {
-    dw_rt_tag *tag = &t->tags[use->slot];
+    dw_rt_tag *tag = tag_at(t, use->slot);
     if (is_pending(t, tag) && !tag->is_copied) {
         report_pending(t, use->site, "a write", tag);
     }
@@ -75,8 +88,8 @@ static dw_rt_tag tag_of_copy(dw_rt_tag *source)
 /* A copy is a mistake only where it destroys the one place that a result is bound for. */
 static void copy_register(const tracker *t, const dw_rt_use *use)
 {
-    const dw_rt_tag copy = tag_of_copy(&t->tags[use->source]);
-    dw_rt_tag *tag = &t->tags[use->slot];
+    const dw_rt_tag copy = tag_of_copy(tag_at(t, use->source));
+    dw_rt_tag *tag = tag_at(t, use->slot);
     if (tag->role == ACCUMULATES && !tag->is_copied && is_pending(t, tag)) {
         report_pending(t, use->site, "a write", tag);
     }
@@ -132,8 +145,15 @@ static void lend_accumulators(tracker *t, const dw_rt_wgmma_statement *statement
     lent.role = ACCUMULATES;
     lent.shape = (uint8_t)(dw_lowest_bit(dw_wgmma_k(statement->form) / 8) * WIDTHS +
                            statement->n / DW_PANEL_LINES);
+    lent.row = statement->is_consecutive ? count : 0;
+    dw_rt_tag *first = &t->tags[statement->slots[0]];
+    if (lent.row != 0 && first->row == lent.row && first->shape == lent.shape &&
+        first->position == 0) {
+        *first = lent;
+        return;
+    }
     for (; lent.position < count; lent.position++) {
-        dw_rt_tag *tag = &t->tags[statement->slots[lent.position]];
+        dw_rt_tag *tag = tag_at(t, statement->slots[lent.position]);
         const bool continues =
             tag->role == ACCUMULATES && tag->shape == lent.shape && tag->position == lent.position;
         if (!continues && (scale_d || !tag->is_copied)) {
@@ -147,13 +167,30 @@ static void lend_a(tracker *t, const uint32_t *slots, dw_rt_tag lent)
 {
     lent.role = IS_A;
     for (uint32_t i = 0; i < DW_WGMMA_A_REGISTERS; i++) {
-        dw_rt_tag *tag = &t->tags[slots[i]];
+        dw_rt_tag *tag = tag_at(t, slots[i]);
         if (tag->role == WRITTEN || tag->role == ACCUMULATES) {
             check_operand(t, tag, false);
         }
         if (slots[i] != 0) {
             *tag = lent;
         }
+    }
+}
+
+static void multiply_scattered(dw_thread *self, const dw_wgmma_call *call, const uint32_t *slots,
+                               dw_b32 *values)
+{
+    const dw_wgmma_variant *variant = &call->operands.variant;
+    const uint32_t count = DW_WGMMA_D_REGISTERS(variant->form, variant->n);
+    uint32_t d[DW_WGMMA_MOST_N / 2];
+    for (uint32_t i = 0; i < count; i++) {
+        d[i] = values[slots[i]];
+    }
+    dw_wgmma_call gathered = *call;
+    gathered.d = d;
+    dw_wgmma_at_once(self, &gathered);
+    for (uint32_t i = 0; i < count; i++) {
+        values[slots[i]] = d[i];
     }
 }
 
@@ -171,13 +208,12 @@ void dw_rt_wgmma(const dw_site *site, const dw_rt_wgmma_statement *statement, dw
     }
     lend_accumulators(&t, statement, lent, scale_d);
 
-    uint32_t d[DW_WGMMA_MOST_N / 2];
-    for (uint32_t i = 0; i < count; i++) {
-        d[i] = values[statement->slots[i]];
-    }
-    dw_wgmma_call call = {{variant, a, b, a_registers != NULL, scale_d, NULL}, d, a_registers};
-    dw_wgmma_at_once(self, &call);
-    for (uint32_t i = 0; i < count; i++) {
-        values[statement->slots[i]] = d[i];
+    dw_wgmma_call call = {{variant, a, b, a_registers != NULL, scale_d, NULL},
+                          &values[statement->slots[0]],
+                          a_registers};
+    if (statement->is_consecutive) {
+        dw_wgmma_at_once(self, &call);
+    } else {
+        multiply_scattered(self, &call, statement->slots, values);
     }
 }

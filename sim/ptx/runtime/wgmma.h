@@ -17,6 +17,9 @@ typedef struct dw_rt_tag {
     bool is_copied;   /* another register may hold it too */
     uint8_t shape;    /* of an accumulator: a code for n and k */
     uint8_t position; /* and its place in the list */
+    /* Unless this is 0, a wgmma has left so many accumulators in consecutive slots, and only the
+     * first has a true site and time. The next wgmma on them then changes one tag. */
+    uint32_t row;
 } dw_rt_tag;
 
 typedef enum dw_rt_use_kind {
@@ -45,6 +48,7 @@ typedef struct dw_rt_wgmma_statement {
     dw_wgmma_form form;
     uint32_t n;
     uint32_t modifiers;
+    bool is_consecutive;   /* D's slots are */
     const uint32_t *slots; /* of D, and then of any A */
 } dw_rt_wgmma_statement;
 
