@@ -1,5 +1,5 @@
 /* The benchmarks. Each prints its figures, and returns whether its results were right and its
- * target was met. docs/benchmarks.md gives the method. */
+ * target was met. docs/benchmarks*.md give the method. */
 #ifndef DRYWARP_BENCH_BENCH_H
 #define DRYWARP_BENCH_BENCH_H
 

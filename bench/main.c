@@ -1,4 +1,4 @@
-/* Runs the benchmarks that are named, or all of them. */
+/* Runs the benchmarks that are named, or all of them. The name `table` stands for the first few. */
 #include "bench.h"
 #include "measure.h"
 
@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, TABLE_COUNT = 6 };
+
+static const char TABLE[] = "table";
 
 typedef struct benchmark {
     const char *name;
@@ -19,7 +21,8 @@ static const benchmark benchmarks[] = {
     {"gemm-wgmma", "a 1024-cubed f16 GEMM by TMA and wgmma", bench_gemm_wgmma},
     {"workers", "checked launches on several cores, against one", bench_workers},
     {"reduction", "a shared-memory reduction, against two other simulators", bench_reduction},
-    {"schedules", "5,000 schedules of a ring of 2 warps and 8 steps", bench_schedules},
+    {"schedules", "schedules of a 2-warp, 8-step ring in the time of the yardstick",
+     bench_schedules},
     {"growth", "ten times the steps, CTAs or launches", bench_growth},
     {"barrier", "256 threads cross a barrier in a loop", bench_barrier},
     {"large-grid", "100,000 CTAs of 256 threads use shared memory and barriers", bench_large_grid},
@@ -61,6 +64,7 @@ static int usage_error(const char *name)
             name);
     for (size_t i = 0; i < BENCHMARK_COUNT; i++)
         fprintf(stderr, "  %-17s%s\n", benchmarks[i].name, benchmarks[i].title);
+    fprintf(stderr, "  %-17sthe first %d of these\n", TABLE, TABLE_COUNT);
     return EXIT_USAGE;
 }
 
@@ -69,9 +73,12 @@ int main(int argc, char **argv)
     bool named[BENCHMARK_COUNT] = {false};
     for (int i = 1; i < argc; i++) {
         const size_t index = find(argv[i]);
-        if (index == BENCHMARK_COUNT)
+        if (strcmp(argv[i], TABLE) == 0)
+            memset(named, true, TABLE_COUNT * sizeof *named);
+        else if (index < BENCHMARK_COUNT)
+            named[index] = true;
+        else
             return usage_error(argv[i]);
-        named[index] = true;
     }
     bool passed = true;
     for (size_t i = 0; i < BENCHMARK_COUNT; i++)

@@ -10,25 +10,31 @@
 
 enum { TRIALS = 3, STEPS = 8, SCHEDULES = 5000 };
 
+static bool count_schedules(checked_launch launch, double yardstick, double *count)
+{
+    launch.config.schedules = SCHEDULES;
+    launch_times times;
+    if (!time_judged(&launch, &times))
+        return false;
+    *count = SCHEDULES * yardstick / times.cpu;
+    if (dw_last_schedule_count() == SCHEDULES)
+        return true;
+    fputs("drywarp-bench: another number of schedules ran; is DRYWARP_SCHEDULES set?\n", stderr);
+    return false;
+}
+
 bool bench_schedules(void)
 {
-    checked_launch launch = ring_launch(STEPS);
-    launch.config.schedules = SCHEDULES;
-    double microseconds[TRIALS];
-    double counts[TRIALS];
-    for (size_t trial = 0; trial < TRIALS; trial++) {
-        double yardstick = 0;
-        launch_times times;
-        if (!time_yardstick(&yardstick) || !time_judged(&launch, &times))
+    double yardsticks[TRIALS];
+    double leaders[TRIALS];
+    double lanes[TRIALS];
+    for (size_t i = 0; i < TRIALS; i++)
+        if (!time_yardstick(&yardsticks[i]) ||
+            !count_schedules(leaders_ring_launch(STEPS), yardsticks[i], &leaders[i]) ||
+            !count_schedules(ring_launch(STEPS), yardsticks[i], &lanes[i]))
             return false;
-        if (dw_last_schedule_count() != SCHEDULES) {
-            fputs("drywarp-bench: another number of schedules ran; is DRYWARP_SCHEDULES set?\n",
-                  stderr);
-            return false;
-        }
-        microseconds[trial] = times.cpu / SCHEDULES * 1e6;
-        counts[trial] = SCHEDULES * yardstick / times.cpu;
-    }
-    print_figure("one checked schedule", median(microseconds, TRIALS), "us");
-    return print_at_least("in the time of one yardstick", median(counts, TRIALS), "", SCHEDULES);
+    print_figure("yardstick", median(yardsticks, TRIALS), "s");
+    const bool met =
+        print_at_least("one lane arrives for its warp", median(leaders, TRIALS), "", SCHEDULES);
+    return print_at_least("every lane arrives", median(lanes, TRIALS), "", SCHEDULES) && met;
 }

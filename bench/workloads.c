@@ -53,43 +53,61 @@ typedef struct ring {
     uint32_t rows[STAGES][LANES];
 } ring;
 
-DW_DEVICE void produce(ring *shared, uint32_t steps, uint32_t lane)
+DW_DEVICE void arrive(dw_mbarrier *barrier, uint32_t lane, uint32_t arrivals)
+{
+    if (arrivals == 1)
+        dw_syncwarp(DW_FULL_MASK);
+    if (lane < arrivals)
+        dw_mbarrier_arrive(barrier);
+}
+
+DW_DEVICE void produce(ring *shared, uint32_t steps, uint32_t lane, uint32_t arrivals)
 {
     for (uint32_t step = 0; step < steps; step++) {
         const uint32_t stage = step % STAGES;
         dw_mbarrier_wait_parity(&shared->empty[stage], (step / STAGES + 1) % 2);
         shared->rows[stage][lane] = step * LANES + lane;
-        dw_mbarrier_arrive(&shared->full[stage]);
+        arrive(&shared->full[stage], lane, arrivals);
     }
 }
 
 /* Returns how many rows held the right value for this lane. */
-DW_DEVICE uint32_t consume(ring *shared, uint32_t steps, uint32_t lane)
+DW_DEVICE uint32_t consume(ring *shared, uint32_t steps, uint32_t lane, uint32_t arrivals)
 {
     uint32_t right = 0;
     for (uint32_t step = 0; step < steps; step++) {
         const uint32_t stage = step % STAGES;
         dw_mbarrier_wait_parity(&shared->full[stage], step / STAGES % 2);
         right += shared->rows[stage][lane] == step * LANES + lane;
-        dw_mbarrier_arrive(&shared->empty[stage]);
+        arrive(&shared->empty[stage], lane, arrivals);
     }
     return right;
 }
 
-DW_KERNEL_WITH_SHARED(pass_rows, checked_args, args, ring, shared)
+DW_DEVICE void pass_rows(const checked_args *args, ring *shared, uint32_t arrivals)
 {
     const uint32_t thread = dw_tid().x;
     const uint32_t lane = thread % LANES;
     const uint32_t steps = args->steps;
     for (uint32_t stage = 0; thread == 0 && stage < STAGES; stage++) {
-        dw_mbarrier_init(&shared->full[stage], LANES);
-        dw_mbarrier_init(&shared->empty[stage], LANES);
+        dw_mbarrier_init(&shared->full[stage], arrivals);
+        dw_mbarrier_init(&shared->empty[stage], arrivals);
     }
     dw_syncthreads();
     if (thread < LANES)
-        produce(shared, steps, lane);
+        produce(shared, steps, lane, arrivals);
     else
-        args->out[lane] = lane + consume(shared, steps, lane) - steps;
+        args->out[lane] = lane + consume(shared, steps, lane, arrivals) - steps;
+}
+
+DW_KERNEL_WITH_SHARED(ring_of_lanes, checked_args, args, ring, shared)
+{
+    pass_rows(args, shared, LANES);
+}
+
+DW_KERNEL_WITH_SHARED(ring_of_leaders, checked_args, args, ring, shared)
+{
+    pass_rows(args, shared, 1);
 }
 
 static uint32_t own_index(uint32_t index)
@@ -99,11 +117,18 @@ static uint32_t own_index(uint32_t index)
 
 checked_launch ring_launch(uint32_t steps)
 {
-    return (checked_launch){.kernel = &pass_rows,
+    return (checked_launch){.kernel = &ring_of_lanes,
                             .config = on_one_worker(1, 2 * LANES),
                             .steps = steps,
                             .words = LANES,
                             .expected = own_index};
+}
+
+checked_launch leaders_ring_launch(uint32_t steps)
+{
+    checked_launch launch = ring_launch(steps);
+    launch.kernel = &ring_of_leaders;
+    return launch;
 }
 
 typedef struct double_buffer {

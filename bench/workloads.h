@@ -13,6 +13,9 @@ checked_launch reduction_launch(uint32_t ctas);
  * arrives. */
 checked_launch ring_launch(uint32_t steps);
 
+/* The same, but each warp meets, and its first lane arrives for it. */
+checked_launch leaders_ring_launch(uint32_t steps);
+
 /* 256 threads pass values round shared memory `steps` times, with a barrier each time. */
 checked_launch rotation_launch(uint32_t steps);
 

@@ -1,5 +1,5 @@
 /* Is `proved` honest? Compares drywarp with a plain enumeration of schedules on generated
- * protocols, and prints each on which they disagree. docs/benchmarks.md gives the method. */
+ * protocols, and prints each on which they disagree. docs/checker-evidence.md has the method. */
 #include "judge.h"
 #include "tally.h"
 
