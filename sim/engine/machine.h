@@ -327,6 +327,17 @@ struct dw_cluster {
 /* The thread that this pthread is running, or NULL. */
 extern _Thread_local dw_thread *dw_current __attribute__((tls_model("initial-exec")));
 
+/* A fiber may be continued by another pthread. Except on x86-64, compilers keep the address of a
+ * thread-local variable across calls, so there each use must ask for it anew. */
+#ifndef __x86_64__
+__attribute__((noinline, unused)) static dw_thread **dw_find_current(void)
+{
+    __asm__ volatile("" ::: "memory");
+    return &dw_current;
+}
+#define dw_current (*dw_find_current())
+#endif
+
 static inline uint32_t dw_cluster_threads(const dw_run *run)
 {
     return run->cluster_ctas * run->cta_threads;

@@ -11,7 +11,10 @@
 
 enum { PREEMPTIONS_PER_FAIR_ROUND = 16, ONE_YIELD_IN = 4, PREFETCHED_LINES = 4 };
 
+#pragma push_macro("dw_current")
+#undef dw_current
 _Thread_local dw_thread *dw_current;
+#pragma pop_macro("dw_current")
 
 static void thread_main(void);
 
