@@ -212,6 +212,12 @@ DW_KERNEL_WITH_SHARED(touch_on_a_pretended_answer, pair_args, args, tiles, s)
     place ": warning[wgmma-fence]: the " role " of this `wgmma` have been used since the last "    \
           "`wgmma.fence`"
 
+#if defined(__aarch64__) && !defined(__clang__)
+#define NEEDS_LOCALS_BELOW_FRAMES "gcc puts a frame's record below its arrays on this processor"
+#else
+#define NEEDS_LOCALS_BELOW_FRAMES NEEDS_HOOKS
+#endif
+
 /* clang-format off */
 static const pair pairs[] = {
     {&sum_not_awaited, .variant = NO_WAIT, HOOKED, .results = {32}, .verdict = DW_VERDICT_PROVED,
@@ -259,7 +265,7 @@ static const pair pairs[] = {
      .report = USED("@narrower", "accumulators")},
 
     {&chains_need_no_fence, .threads = GROUP, .results = {128}, .verdict = DW_VERDICT_PROVED},
-    {&arrays_leave_their_scope, HOOKED, .results = {64 + 32}},
+    {&arrays_leave_their_scope, .threads = GROUP, .skip = NEEDS_LOCALS_BELOW_FRAMES, .results = {64 + 32}},
     {&arrays_in_sibling_blocks, .threads = GROUP, .results = {32}},
     {&exit_while_pending, .threads = GROUP, .results = {16}},
     {&touch_on_a_pretended_answer, .threads = GROUP, .results = {16}, .seeds = 2},
