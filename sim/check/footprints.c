@@ -265,7 +265,7 @@ void dw_check_footprint(const dw_thread *thread, const dw_footprint *footprint)
     if (footprint->is_stored && excuses_repeats) {
         dw_watch_of(thread->cluster)->bulk_source = dw_digest_footprint(0, footprint);
     }
-    if (footprint->kind == DW_WRITE && place.cta == NULL && excuses_repeats) {
+    if (footprint->kind == DW_WRITE && place.space == DW_SPACE_GLOBAL && excuses_repeats) {
         sweep_store(&state, footprint);
     } else {
         sweep_pieces(&state, footprint);
