@@ -13,6 +13,9 @@ static void warn_of_broken_pattern(const dw_thread *self, const dw_bulk_copy *co
     const uint32_t period = dw_swizzle_period(copy->box.swizzle);
     const uint32_t sizes = period | copy->box.rows * copy->box.pitch;
     const uint32_t common_factor = sizes & -sizes;
+    if (copy->tile.cta == NULL) {
+        __builtin_unreachable(); /* a tile is in shared memory, which the analyzer cannot see */
+    }
     const uint32_t offset = dw_shared_offset(&copy->tile);
     if (offset % common_factor == 0) {
         return;
