@@ -144,15 +144,21 @@ DW_KERNEL(store_then_signal, pair_args, args)
     }
 }
 
+DW_DEVICE void refill(mailbox *box, uint64_t round)
+{
+    const uint32_t data[LETTER_WORDS] = {0, 0, 0, MESSAGE};
+    uint32_t *to = box->letter;
+    dw_shmem_put_signal(to, data, LETTER_WORDS, &box->flag, round, DW_EXCH, 1); /* @refill */
+}
+
 /* The answer needs no fence, since it follows only loads. */
 DW_KERNEL(buffer_used_again, pair_args, args)
 {
     mailbox *box = own_box(args);
-    const uint32_t letter[LETTER_WORDS] = {0, 0, 0, MESSAGE};
+
     for (uint64_t round = 1; round <= 3; round++) {
         if (dw_shmem_my_pe() == 0) {
-            dw_shmem_put_signal(box->letter, letter, LETTER_WORDS, &box->flag, round, /* @refill */
-                                DW_SHMEM_SIGNAL_SET, 1);
+            refill(box, round);
             await_flag(&box->answer, round);
             continue;
         }
