@@ -28,8 +28,7 @@ static inline uint32_t dw_actor_of_deed(const dw_deed *deed, uint16_t thread)
 static inline bool dw_clock_has(const dw_accessor *now, const dw_clock *foreign,
                                 const dw_deed *past, uint32_t actor)
 {
-    return dw_clock_get(foreign, dw_foreign_levels(now->thread->cluster),
-                        (uint64_t)past->cluster << DW_ACTOR_BITS | actor) >= past->time;
+    return dw_foreign_time(now->thread->cluster, foreign, past->cluster, actor) >= past->time;
 }
 
 DW_INLINE dw_ordering dw_ordering_of(const dw_accessor *now, const dw_deed *past, uint16_t thread)

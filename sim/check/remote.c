@@ -143,8 +143,8 @@ bool dw_is_fenced_behind(const dw_remote *later, const dw_remote *earlier)
 {
     const dw_ticket *own = later->listener_state;
     const dw_ticket *other = earlier->listener_state;
-    return dw_clock_get(own->forerunners, dw_foreign_levels(issuer_of(later)->cluster),
-                        (uint64_t)other->cluster << DW_ACTOR_BITS | other->actor) >= other->time;
+    return dw_foreign_time(issuer_of(later)->cluster, own->forerunners, other->cluster,
+                           other->actor) >= other->time;
 }
 
 bool dw_knows_complete(const dw_thread *thread, const dw_remote *remote)

@@ -134,6 +134,13 @@ static inline uint32_t dw_foreign_levels(const dw_cluster *cluster)
     return dw_checker_of(cluster)->cluster_levels + DW_LOCAL_LEVELS;
 }
 
+/* What a clock in the form of `foreign` holds for an actor of the cluster with that index. */
+static inline uint32_t dw_foreign_time(const dw_cluster *own, const dw_clock *foreign,
+                                       uint32_t index, uint32_t actor)
+{
+    return dw_clock_get(foreign, dw_foreign_levels(own), (uint64_t)index << DW_ACTOR_BITS | actor);
+}
+
 static inline dw_cluster_watch *dw_watch_of(const dw_cluster *cluster)
 {
     return cluster->listener_state;

@@ -131,8 +131,7 @@ static uint32_t known_time(const dw_thread *thread, uint32_t cluster, uint32_t a
     const dw_knowledge *knows = dw_known_to(thread);
     return cluster == thread->cluster->index
                ? dw_clock_get(knows->memory, DW_LOCAL_LEVELS, actor)
-               : dw_clock_get(knows->foreign, dw_foreign_levels(thread->cluster),
-                              (uint64_t)cluster << DW_ACTOR_BITS | actor);
+               : dw_foreign_time(thread->cluster, knows->foreign, cluster, actor);
 }
 
 bool dw_knows_ticket(const dw_thread *thread, const dw_ticket *ticket)

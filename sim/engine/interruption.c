@@ -185,13 +185,13 @@ void dw_note_whereabouts(const dw_cluster *cluster)
 void dw_report_whereabouts(const dw_run *run, dw_diagnoses *diagnoses)
 {
     dw_whereabouts *all = run->tally->whereabouts;
+    if (all == NULL) {
+        return;
+    }
     dw_diagnosis *finding = diagnoses->first;
     while (finding != NULL && !(finding->kind == DW_KIND_LIMIT && finding->remarks == NULL &&
                                 finding->where == dw_where_site(&run->kernel->site))) {
         finding = finding->next;
-    }
-    if (all == NULL) {
-        return;
     }
     if (finding != NULL && all->notes.first != NULL) {
         finding->occurrences = 1;

@@ -93,11 +93,14 @@ void dw_mbarrier_show_history(dw_diagnosis *diagnosis, const dw_mbarrier_state *
     uint32_t left_out = 0;
     for (const dw_signaller *each = bar->signallers; each != NULL; each = each->next) {
         const bool is_current = each->phase == bar->phase;
-        if (is_latest_of_its_line(bar, each) && room[is_current] > 0) {
+        if (!is_latest_of_its_line(bar, each)) {
+            continue;
+        }
+        if (room[is_current] > 0) {
             room[is_current]--;
             show_signaller(diagnosis, bar, each, about);
         } else {
-            left_out += is_latest_of_its_line(bar, each);
+            left_out++;
         }
     }
     if (left_out > 0) {

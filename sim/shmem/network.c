@@ -123,13 +123,11 @@ void dw_network_yield_to_fenced(dw_thread *self, const dw_place *place)
 
 void dw_aim_at_word(dw_remote *remote, const dw_place *word, const dw_word_update *update)
 {
-    const bool stores = update->operation == DW_EXCH && !remote->fetches;
+    const bool stores = update->operation == DW_EXCH;
     remote->word = *word;
     remote->kind = stores ? DW_WRITE : DW_UPDATE;
     remote->commutes =
-        remote->fetches || stores
-            ? 0
-            : dw_commuting_class_of(update->operation, dw_data_type_of(update->type));
+        stores ? 0 : dw_commuting_class_of(update->operation, dw_data_type_of(update->type));
 }
 
 static void begin(dw_thread *self, dw_parcel *draft, const dw_remote *remote,

@@ -20,7 +20,7 @@ typedef struct dw_word_update {
     uint64_t compare;
 } dw_word_update;
 
-/* Gives an operation its word, which it writes or updates. */
+/* Gives an operation that fetches nothing its word, which it writes or updates. */
 void dw_aim_at_word(dw_remote *remote, const dw_place *word, const dw_word_update *update);
 
 /* Starts an operation. `data`, as long as `remote->to`, is copied at once. */

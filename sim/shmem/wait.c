@@ -17,8 +17,20 @@ typedef struct condition {
     uint64_t value;
 } condition;
 
+static dw_phrase wait_problem(const dw_thread *waiter);
+static void explain_wait(dw_diagnosis *diagnosis, const dw_thread *waiter, bool leading);
+
 /* A wait has room for the word and the value, so its kind tells the rest. */
-static dw_wait_kind kinds[2][TYPES][COMPARISONS];
+#define KINDS(blocks)                                                                              \
+    {                                                                                              \
+        [0 ... TYPES * COMPARISONS - 1] = {                                                        \
+            .rank = 1,                                                                             \
+            .problem = wait_problem,                                                               \
+            .explain = explain_wait,                                                               \
+            .is_endless = (blocks)                                                                 \
+        }                                                                                          \
+    }
+__extension__ static const dw_wait_kind kinds[2][TYPES * COMPARISONS] = {KINDS(false), KINDS(true)};
 
 static condition condition_of(const dw_thread *waiter)
 {
@@ -111,20 +123,10 @@ static void explain_wait(dw_diagnosis *diagnosis, const dw_thread *waiter, bool 
     }
 }
 
-__attribute__((constructor)) static void describe_kinds(void)
-{
-    for (size_t blocks = 0; blocks < 2; blocks++) {
-        for (size_t i = 0; i < (size_t)TYPES * COMPARISONS; i++) {
-            kinds[blocks][i / COMPARISONS][i % COMPARISONS] = (dw_wait_kind){
-                .rank = 1, .problem = wait_problem, .explain = explain_wait, .is_endless = blocks};
-        }
-    }
-}
-
 static dw_wait wait_for(const condition *awaited, bool blocks)
 {
-    return (dw_wait){&kinds[blocks][awaited->type][awaited->comparison], awaited->word.host,
-                     awaited->value};
+    return (dw_wait){&kinds[blocks][awaited->type * COMPARISONS + awaited->comparison],
+                     awaited->word.host, awaited->value};
 }
 
 static condition condition_for(const dw_thread *self, const char *what, dw_type type,
